@@ -1,0 +1,45 @@
+import type { Message, Tool } from './message.ts';
+
+export const PROBE_TYPES = [
+  'fact_recall',
+  'fact_update',
+  'tool_fact',
+  'preference',
+  'reference',
+  'decision',
+  'entity',
+  'unanswerable',
+] as const;
+export type ProbeType = (typeof PROBE_TYPES)[number];
+
+/** A later question that needs a fact from its session. Defaults are filled in on loading. */
+export interface Probe {
+  id: string;
+  type: ProbeType;
+  question: string;
+  /** Every entry is needed, in any one of its spellings. Empty for an unanswerable probe. */
+  expect: string[][];
+  /** Values that were once true, or that belong to a look-alike. */
+  stale: string[];
+  /** Indexes of the messages that hold the fact. */
+  evidence: number[];
+  /** The index of the message after which the probe is asked. */
+  after: number;
+  /** The answer follows from the evidence, but no message quotes it. */
+  inferred: boolean;
+}
+
+export interface Session {
+  id: string;
+  tools: Tool[];
+  messages: Message[];
+  probes: Probe[];
+}
+
+export interface Dataset {
+  /** A bundled name or a file's path, for messages. */
+  source: string;
+  sessions: Session[];
+  /** What loading skipped, repaired or added, one sentence each. */
+  notes: string[];
+}

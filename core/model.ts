@@ -1,0 +1,57 @@
+import type { Message, Tool } from './message.ts';
+
+/** Token counts of one call. `input` is the whole prompt, cache reads and writes included. */
+export interface Usage {
+  input: number;
+  output: number;
+  /** Absent where the server does not say, which is not the same as 0. */
+  cacheRead?: number;
+  cacheWrite?: number;
+  /** The part of `cacheWrite` that went to the vendor's longer-lived cache. */
+  cacheWriteLong?: number;
+}
+
+export interface ModelRequest {
+  messages: readonly Message[];
+  tools?: readonly Tool[];
+  /** A `summary` request holds its instructions in the system message, then the text to shorten. */
+  purpose: 'answer' | 'summary' | 'judge';
+  /** The most visible output wanted. A back end adds room for reasoning that it cannot turn off. */
+  maxTokens?: number;
+  /** Requests with different scopes share neither a vendor's prompt cache nor our response cache. */
+  scope: string;
+  signal?: AbortSignal;
+}
+
+export interface ModelReply {
+  message: Message;
+  stop: 'done' | 'cut_off' | 'refused';
+  usage: Usage;
+  latencyMs: number;
+  /** Time to first token, where the back end streams. */
+  ttftMs?: number;
+  /** What this run paid for the reply: 0 from the response cache, null where the price is unknown. */
+  spentUsd: number | null;
+  /** The reply came from the response cache, with the usage and latency that it had then. */
+  replayed?: boolean;
+}
+
+export interface Model {
+  /** As the user named it, such as `reader` or `anthropic:claude-haiku-4-5`. */
+  id: string;
+  /** Rejects with a ModelError. */
+  complete(request: ModelRequest): Promise<ModelReply>;
+}
+
+/** `overflow` is a result of the run. `denied` (a bad key, no credit) would fail every other call too. */
+export type ModelFault = 'overflow' | 'denied' | 'failed';
+
+export class ModelError extends Error {
+  override name = 'ModelError';
+  readonly kind: ModelFault;
+
+  constructor(kind: ModelFault, message: string) {
+    super(message);
+    this.kind = kind;
+  }
+}
