@@ -1,0 +1,134 @@
+import { createRequire } from 'node:module';
+import type { Tiktoken, TiktokenBPE } from 'js-tiktoken/lite';
+import { type Message, type Role, type Tool, textOf } from './message.ts';
+
+/** Turns an o200k_base count into an estimate of a vendor's own. */
+export interface TokenScale {
+  factor: number;
+  /** Framing around every message. */
+  perMessage: number;
+  /** Further framing around a tool result and the call that it answers. */
+  perToolResult: number;
+}
+
+export const O200K: TokenScale = { factor: 1, perMessage: 4, perToolResult: 0 };
+
+// js-tiktoken's time is quadratic in a piece's length, so longer pieces are counted in parts.
+const LONGEST_PIECE = 96;
+const PIECE_PART = new RegExp(`.{1,${LONGEST_PIECE}}`, 'gsu');
+const MEMO_LIMIT = 200_000;
+
+const pieceCounts = new Map<string, number>();
+const objectCounts = new WeakMap<Message | Tool, number>();
+let tokenizer: { encoder: Tiktoken; pattern: RegExp } | undefined;
+
+// Building the rank table is slow, and many commands never count anything.
+function loadTokenizer(): { encoder: Tiktoken; pattern: RegExp } {
+  if (!tokenizer) {
+    const load = createRequire(import.meta.url);
+    const lite: { Tiktoken: typeof Tiktoken } = load('js-tiktoken/lite');
+    const ranks: TiktokenBPE = load('js-tiktoken/ranks/o200k_base');
+    tokenizer = {
+      // The encoder is given one piece at a time, so it need not split again.
+      encoder: new lite.Tiktoken({ ...ranks, pat_str: '[^]+' }),
+      pattern: new RegExp(ranks.pat_str, 'gu'),
+    };
+  }
+  return tokenizer;
+}
+
+/** The text, split where no token can span the gap. */
+function piecesOf(text: string): string[] {
+  const pieces: string[] = [];
+  for (const piece of text.match(loadTokenizer().pattern) ?? []) {
+    if (piece.length <= LONGEST_PIECE) pieces.push(piece);
+    else for (const part of piece.match(PIECE_PART) ?? []) pieces.push(part);
+  }
+  return pieces;
+}
+
+function countPiece(piece: string): number {
+  let count = pieceCounts.get(piece);
+  if (count === undefined) {
+    count = loadTokenizer().encoder.encode(piece, [], []).length;
+    if (pieceCounts.size >= MEMO_LIMIT) pieceCounts.clear();
+    pieceCounts.set(piece, count);
+  }
+  return count;
+}
+
+/** o200k_base tokens. The text of a special token counts as ordinary text. */
+export function countText(text: string): number {
+  let count = 0;
+  if (text) for (const piece of piecesOf(text)) count += countPiece(piece);
+  return count;
+}
+
+function countOnce<T extends Message | Tool>(item: T, toText: (item: T) => string): number {
+  let count = objectCounts.get(item);
+  if (count === undefined) {
+    count = countText(toText(item));
+    objectCounts.set(item, count);
+  }
+  return count;
+}
+
+/** o200k_base tokens, without framing. The message must not be changed afterwards. */
+export function countMessage(message: Message): number {
+  return countOnce(message, textOf);
+}
+
+/** o200k_base tokens of the tools' schemas, as JSON. */
+export function countTools(tools: readonly Tool[]): number {
+  const schemaOf = (tool: Tool): string => JSON.stringify(tool.function);
+  return tools.reduce((sum, tool) => sum + countOnce(tool, schemaOf), 0);
+}
+
+/** What one message, or the tool schemas, add to a vendor's prompt. A whole number. */
+export function scaleTokens(o200k: number, kind: Role | 'tools', scale: TokenScale): number {
+  const text = o200k * scale.factor;
+  if (kind === 'tools') return Math.round(text);
+  return Math.round(text + scale.perMessage + (kind === 'tool' ? scale.perToolResult : 0));
+}
+
+/** The prompt that these messages make, framing included, as the ledger counts it. */
+export function countMessages(messages: readonly Message[], scale: TokenScale = O200K): number {
+  let count = 0;
+  for (const message of messages) count += scaleTokens(countMessage(message), message.role, scale);
+  return count;
+}
+
+/** The longest head or tail of the text within `count` o200k_base tokens, in whole characters. */
+export function takeTokens(text: string, count: number, from: 'start' | 'end' = 'start'): string {
+  if (count < 1) return '';
+  const take = (length: number): string =>
+    from === 'start' ? text.slice(0, length) : text.slice(text.length - length);
+  const pieces = from === 'start' ? piecesOf(text) : piecesOf(text).reverse();
+  let length = 0;
+  let left = count;
+  for (const piece of pieces) {
+    const tokens = countPiece(piece);
+    if (tokens > left) {
+      length += fittingLength(piece, left, from);
+      break;
+    }
+    left -= tokens;
+    length += piece.length;
+  }
+  // On its own, a part can split into other pieces than it did inside the whole text.
+  while (countText(take(length)) > count) {
+    const edge = from === 'start' ? length - 2 : text.length - length;
+    length -= (text.codePointAt(edge) ?? 0) > 0xffff ? 2 : 1;
+  }
+  return take(length);
+}
+
+/** The length of the longest head or tail of one piece that is within `count` tokens. */
+function fittingLength(piece: string, count: number, from: 'start' | 'end'): number {
+  const characters = [...piece];
+  for (let size = characters.length - 1; size > 0 && count >= 1; size--) {
+    const part = (from === 'start' ? characters.slice(0, size) : characters.slice(-size)).join('');
+    if (countText(part) <= count) return part.length;
+  }
+  return 0;
+}
