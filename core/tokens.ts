@@ -13,9 +13,8 @@ export interface TokenScale {
 
 export const O200K: TokenScale = { factor: 1, perMessage: 4, perToolResult: 0 };
 
-// js-tiktoken's time is quadratic in a piece's length, so longer pieces are counted in parts.
-const LONGEST_PIECE = 96;
-const PIECE_PART = new RegExp(`.{1,${LONGEST_PIECE}}`, 'gsu');
+// js-tiktoken's time is quadratic in a piece's length, so each repeat in its pattern is bounded.
+const LONGEST_RUN = 64;
 const MEMO_LIMIT = 200_000;
 
 const pieceCounts = new Map<string, number>();
@@ -28,10 +27,13 @@ function loadTokenizer(): { encoder: Tiktoken; pattern: RegExp } {
     const load = createRequire(import.meta.url);
     const lite: { Tiktoken: typeof Tiktoken } = load('js-tiktoken/lite');
     const ranks: TiktokenBPE = load('js-tiktoken/ranks/o200k_base');
+    const pattern = ranks.pat_str
+      .replaceAll('*', `{0,${LONGEST_RUN}}`)
+      .replaceAll('+', `{1,${LONGEST_RUN}}`);
     tokenizer = {
       // The encoder is given one piece at a time, so it need not split again.
       encoder: new lite.Tiktoken({ ...ranks, pat_str: '[^]+' }),
-      pattern: new RegExp(ranks.pat_str, 'gu'),
+      pattern: new RegExp(pattern, 'gu'),
     };
   }
   return tokenizer;
@@ -39,12 +41,7 @@ function loadTokenizer(): { encoder: Tiktoken; pattern: RegExp } {
 
 /** The text, split where no token can span the gap. */
 function piecesOf(text: string): string[] {
-  const pieces: string[] = [];
-  for (const piece of text.match(loadTokenizer().pattern) ?? []) {
-    if (piece.length <= LONGEST_PIECE) pieces.push(piece);
-    else for (const part of piece.match(PIECE_PART) ?? []) pieces.push(part);
-  }
-  return pieces;
+  return text.match(loadTokenizer().pattern) ?? [];
 }
 
 function countPiece(piece: string): number {
