@@ -1,0 +1,69 @@
+import type { Message } from '../../core/message.ts';
+import { type Fields, isFields, type Path, plain, scalarText } from '../values.ts';
+import { type ChatLog, findChatLogs, readChatLog } from './chat-logs.ts';
+import { contentText } from './content.ts';
+import { createLog, type Importer, type ImportLog } from './importer.ts';
+import { readOpenAiMessage } from './openai-chat.ts';
+import { repairHistory } from './repair.ts';
+
+const OWN_BLOCKS = /tool_use$|tool_result$|thinking$|^image$|^document$/;
+
+export const anthropicMessages: Importer = {
+  name: 'Anthropic Messages',
+  detect: (value) => findChatLogs(value).some(isAnthropic),
+  read: (value, log) =>
+    findChatLogs(value, log).map((chat) => readChatLog(chat, splitMessage, log)),
+};
+
+/**
+ * Converts Anthropic messages to a valid history in our shape. `sources[i]` is the index of the
+ * message that `messages[i]` came from, or null for the top-level system prompt.
+ */
+export function fromAnthropic(
+  request: { system?: unknown; messages: readonly unknown[] },
+  { place = 'Anthropic messages' } = {},
+): { messages: Message[]; sources: (number | null)[]; notes: string[] } {
+  const log = createLog(() => place);
+  const chat = { messages: [...request.messages], wrapper: { system: request.system }, path: [] };
+  const entries = repairHistory(readChatLog(chat, splitMessage, log).entries, log);
+  return {
+    messages: entries.map(({ message }) => message),
+    sources: entries.map(({ source }) => source),
+    notes: log.notes(),
+  };
+}
+
+function isAnthropic({ wrapper, messages }: ChatLog): boolean {
+  if (wrapper.system != null) return true;
+  if ([wrapper.tools].flat().some((tool) => isFields(tool) && 'input_schema' in tool)) return true;
+  return messages
+    .flatMap((message) => (isFields(message) ? message.content : []))
+    .some((block) => isFields(block) && OWN_BLOCKS.test(scalarText(block.type) ?? ''));
+}
+
+/** Takes out the blocks that only Anthropic has; what remains reads as an OpenAI message. */
+function splitMessage(raw: unknown, path: Path, log: ImportLog): Message[] {
+  if (!isFields(raw) || typeof raw.content !== 'object') return [readOpenAiMessage(raw, path, log)];
+  const blocks: unknown[] = [raw.content ?? []].flat();
+  const ofType = (...types: string[]): Fields[] =>
+    blocks.filter(isFields).filter(({ type }) => types.some((name) => name === type));
+  const calls = ofType('tool_use');
+  const results = ofType('tool_result');
+  const thinking = ofType('thinking', 'redacted_thinking');
+  const taken = new Set<unknown>([...calls, ...results, ...thinking]);
+  if (taken.size === 0) return [readOpenAiMessage(raw, path, log)];
+
+  const content = blocks.filter((block) => !taken.has(block));
+  const tool_calls = [raw.tool_calls ?? [], calls].flat();
+  const rest = readOpenAiMessage({ ...raw, content, tool_calls }, path, log);
+  if (thinking.length > 0) rest.opaque = { vendor: 'anthropic', blocks: plain(thinking) };
+  const marks = { ...(rest.tag && { tag: rest.tag }), ...(rest.at && { at: rest.at }) };
+  const answers = results.map((block): Message => {
+    if (block.is_error === true) log.count('Failed tool results kept without their is_error flag');
+    const tool_call_id = scalarText(block.tool_use_id) ?? '';
+    return { role: 'tool', content: contentText(block.content, log) ?? '', tool_call_id, ...marks };
+  });
+  if (results.length === blocks.length) return answers;
+  // Results go directly after their calls, whatever the order of the blocks.
+  return calls.length > 0 ? [rest, ...answers] : [...answers, rest];
+}

@@ -1,0 +1,40 @@
+import { InputError } from '../../core/errors.ts';
+import type { Message, Tool } from '../../core/message.ts';
+import type { Path } from '../values.ts';
+
+/** One transcript format. `value` is a whole parsed file; for JSON Lines, the list of its lines. */
+export interface Importer {
+  name: string;
+  detect(value: unknown): boolean;
+  /** The histories need not be valid: they are repaired afterwards. */
+  read(value: unknown, log: ImportLog): Conversation[];
+}
+
+export interface Conversation {
+  id?: string;
+  tools: Tool[];
+  entries: Entry[];
+}
+
+export interface Entry {
+  message: Message;
+  /** The index of the source message; null for a system prompt given outside the list. */
+  source: number | null;
+}
+
+export interface ImportLog {
+  /** Counts one skip or repair. `what` is plural, such as "Empty messages skipped". */
+  count(what: string): void;
+  /** The error for input that cannot be read without guessing. */
+  refuse(path: Path, cause: string, remedy: string): InputError;
+  notes(): string[];
+}
+
+export function createLog(placeOf: (path: Path) => string): ImportLog {
+  const counts = new Map<string, number>();
+  return {
+    count: (what) => void counts.set(what, (counts.get(what) ?? 0) + 1),
+    refuse: (path, cause, remedy) => new InputError({ place: placeOf(path), cause, remedy }),
+    notes: () => [...counts].map(([what, count]) => `${what}: ${count}.`),
+  };
+}

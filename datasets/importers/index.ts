@@ -1,0 +1,53 @@
+import { parse } from 'node:path';
+import type { Session } from '../../core/dataset.ts';
+import { InputError } from '../../core/errors.ts';
+import type { SourceFile } from '../document.ts';
+import { withUniqueIds } from '../unique-ids.ts';
+import { counted } from '../values.ts';
+import { anthropicMessages } from './anthropic-messages.ts';
+import { createLog, type Importer } from './importer.ts';
+import { openAiChat } from './openai-chat.ts';
+import { repairHistory } from './repair.ts';
+
+/** The first that detects a file reads it, so the more particular formats come first. */
+const IMPORTERS: readonly Importer[] = [anthropicMessages, openAiChat];
+
+/** Reads a raw transcript as sessions that have valid histories and no probes. */
+export function importTranscript(file: SourceFile): { sessions: Session[]; notes: string[] } {
+  const importer = IMPORTERS.find(({ detect }) => detect(file.value));
+  if (!importer) {
+    const formats = IMPORTERS.map(({ name }) => name).join(' or ');
+    throw new InputError({
+      place: file.path,
+      cause: 'this holds neither `sessions` nor a list of messages with a `role`.',
+      remedy: `Give a dataset file, or a transcript in the ${formats} format.`,
+    });
+  }
+  const log = createLog(file.placeOf);
+  const conversations = importer.read(file.value, log);
+  const stem = parse(file.path).name;
+  const sessions = conversations.flatMap(({ id, tools, entries }, index): Session[] => {
+    const messages = repairHistory(entries, log).map(({ message }) => message);
+    if (messages.every(({ role }) => role === 'system')) {
+      log.count('Conversations with no user or assistant message skipped');
+      return [];
+    }
+    const fallback = conversations.length > 1 ? `${stem}-${index + 1}` : stem;
+    return [{ id: id ?? fallback, tools, messages, probes: [] }];
+  });
+  if (sessions.length === 0) {
+    throw new InputError({
+      place: file.path,
+      cause: 'no conversation has a user or assistant message with any content.',
+      remedy: 'Export the transcript again, with the text of its messages.',
+    });
+  }
+  const unique = withUniqueIds(sessions);
+  const notes = [
+    `Read ${counted(sessions.length, 'conversation')} as ${importer.name}.`,
+    ...log.notes(),
+    ...(file.cutLine ? [`Line ${file.cutLine}, the last, is cut off and was skipped.`] : []),
+    ...unique.notes,
+  ];
+  return { sessions: unique.sessions, notes };
+}

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import type { Dataset, Session } from '../core/dataset.ts';
+import { InputError, suggest } from '../core/errors.ts';
+import { isDatasetFile, readDatasetFile } from './dataset-file.ts';
+import { readSourceFile } from './document.ts';
+import { importTranscript } from './importers/index.ts';
+import { MOST_FACTS, plantFacts } from './plant.ts';
+import { counted } from './values.ts';
+
+export interface LoadOptions {
+  /** The folder that a relative path starts from; default the working directory. */
+  baseDir?: string;
+  /** How many facts to plant in each session that has no probes; default about 6. */
+  plant?: number;
+  seed?: number;
+}
+
+type Contents = Omit<Dataset, 'source'>;
+
+const BUNDLED = new Map<string, () => Promise<Session[]>>([
+  ['sessions', async () => (await import('./sessions/index.ts')).buildSessions()],
+]);
+
+/** Loads a bundled dataset, a dataset file or a raw transcript, and plants facts where none are. */
+export async function loadDataset(source: string, options: LoadOptions = {}): Promise<Dataset> {
+  const { baseDir, plant, seed } = options;
+  if (plant !== undefined && !(Number.isInteger(plant) && plant >= 0 && plant <= MOST_FACTS)) {
+    const remedy = `Give a whole number from 0 to ${MOST_FACTS}.`;
+    throw new InputError({ place: 'plant', cause: `cannot plant ${plant} facts.`, remedy });
+  }
+  const build = BUNDLED.get(source);
+  const contents = build ? { sessions: await build(), notes: [] } : readFile(source, baseDir);
+  return { source, ...(plant === 0 ? contents : withPlanted(contents, { plant, seed })) };
+}
+
+function readFile(source: string, baseDir: string | undefined): Contents {
+  const path = baseDir && !isAbsolute(source) ? join(baseDir, source) : source;
+  if (/^[\w-]*$/.test(source) && !existsSync(path)) {
+    throw new InputError({
+      place: source || '""',
+      cause: 'no bundled dataset or file has this name.',
+      remedy: `${suggest(source, [...BUNDLED.keys()])} Or give the path of a file.`,
+    });
+  }
+  const file = readSourceFile(path);
+  return isDatasetFile(file.value) ? readDatasetFile(file) : importTranscript(file);
+}
+
+function withPlanted({ sessions, notes }: Contents, { plant, seed = 1 }: LoadOptions): Contents {
+  const all = sessions.map((session) =>
+    session.probes.length > 0 ? session : plantFacts(session, { count: plant, seed }),
+  );
+  const planted = all.filter((session, index) => session !== sessions[index]);
+  const probes = counted(planted.flatMap((session) => session.probes).length, 'probe');
+  const said = [...notes];
+  if (planted.length > 0) {
+    const where = counted(planted.length, 'session');
+    said.push(`Planted synthetic facts and ${probes} in ${where} that had none (seed ${seed}).`);
+  }
+  if (plant !== undefined && planted.length < all.length) {
+    const where = counted(all.length - planted.length, 'session');
+    said.push(`Planted nothing in ${where} that already had probes.`);
+  }
+  return { sessions: all, notes: said };
+}

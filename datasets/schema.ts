@@ -1,0 +1,152 @@
+import { z } from 'zod';
+import { PROBE_TYPES } from '../core/dataset.ts';
+import { InputError, suggest } from '../core/errors.ts';
+import { isFields, isIsoTime, type Path, plain, Spelled, scalarText } from './values.ts';
+
+// Each schema's error message is the remedy; `parseAt` adds the place and the cause.
+
+/** A closed set of keys, in which one that is null (left blank, in YAML) counts as absent. */
+function fields<Shape extends z.ZodRawShape>(shape: Shape) {
+  const known = Object.keys(shape);
+  const error = (issue: z.core.$ZodRawIssue): string => {
+    if (issue.code !== 'unrecognized_keys')
+      return `Give a mapping with keys from: ${known.join(', ')}.`;
+    const key = issue.keys[0] ?? '';
+    const hint = issue.input?.[key] === null ? ' Inside { }, quote text that holds a comma.' : '';
+    return suggest(key, known) + hint;
+  };
+  const dropBlanks = (value: unknown): unknown => {
+    if (value instanceof Spelled) return value.value;
+    if (!isFields(value)) return value;
+    const given = Object.entries(value).filter(([key, v]) => v !== null || !known.includes(key));
+    return Object.fromEntries(given);
+  };
+  return z.preprocess(dropBlanks, z.strictObject(shape, { error }));
+}
+
+function choice<const Names extends readonly string[]>(names: Names) {
+  const error = ({ input }: { input?: unknown }): string =>
+    typeof input === 'string' ? suggest(input, names) : `Use one of: ${names.join(', ')}.`;
+  const lower = (value: unknown): unknown => scalarText(value)?.trim().toLowerCase() ?? value;
+  return z.preprocess(lower, z.enum(names, { error }));
+}
+
+const list = <Item extends z.ZodType>(item: Item) => z.array(item, { error: 'Give a list.' });
+const oneOrMore = <Item extends z.ZodType>(item: Item) =>
+  z.preprocess((value) => (Array.isArray(value) ? value : [value]), list(item));
+
+const text = z.preprocess(
+  (value) => scalarText(value) ?? value,
+  z.string({ error: 'Give text, in quotes if it holds ": " or starts with a symbol.' }),
+);
+const filled = text.refine((value) => value.trim() !== '', { error: 'Give it some text.' });
+const INDEX = { error: 'Give the index of a message: a whole number, counting from 0.' };
+const index = z.preprocess(
+  (value) => {
+    const spelling = scalarText(value) ?? '';
+    return /^\s*\d+(\.0+)?\s*$/.test(spelling) ? Number(spelling) : value;
+  },
+  z.int(INDEX).min(0, INDEX),
+);
+const flag = z.preprocess(
+  (value) => scalarText(value) ?? value,
+  z.stringbool({ error: 'Use true or false.' }),
+);
+
+/** Joins OpenAI's text parts. Parts of other kinds are left to fail, since only `import` counts them. */
+function joinParts(value: unknown): unknown {
+  const isText = (part: unknown): boolean =>
+    isFields(part) && part.type === 'text' && typeof part.text === 'string';
+  if (!Array.isArray(value) || !value.every(isText)) return value;
+  return value.map((part: { text: string }) => part.text).join('\n');
+}
+
+const toolCall = fields({
+  id: filled,
+  type: choice(['function']).default('function'),
+  function: fields({
+    name: filled,
+    arguments: z.preprocess((v) => (isFields(v) ? JSON.stringify(v) : v), text).default('{}'),
+  }),
+});
+
+const message = fields({
+  role: choice(['system', 'developer', 'user', 'assistant', 'tool']).transform((role) =>
+    role === 'developer' ? 'system' : role,
+  ),
+  content: z.preprocess(joinParts, text).optional(),
+  name: text.optional(),
+  tool_calls: list(toolCall).optional(),
+  tool_call_id: filled.optional(),
+  tag: choice(['preserve', 'expirable']).optional(),
+  at: text.refine(isIsoTime, { error: 'Give a time such as 2026-03-02T10:00:00Z.' }).optional(),
+  opaque: fields({
+    vendor: filled,
+    blocks: z.preprocess(plain, list(z.unknown())),
+    binding: text.optional(),
+  }).optional(),
+});
+
+const tool = fields({
+  type: choice(['function']).default('function'),
+  function: fields({
+    name: filled,
+    description: text.optional(),
+    parameters: z
+      .preprocess(plain, z.record(z.string(), z.unknown(), { error: 'Give a JSON Schema.' }))
+      .optional(),
+    strict: flag.optional(),
+  }),
+});
+
+const probe = fields({
+  id: filled,
+  type: choice(PROBE_TYPES).default('fact_recall'),
+  question: filled,
+  expect: oneOrMore(
+    oneOrMore(filled).refine((spellings) => spellings.length > 0, { error: 'Give a spelling.' }),
+  ).default([]),
+  stale: oneOrMore(filled).default([]),
+  evidence: oneOrMore(index).optional(),
+  after: index.optional(),
+  inferred: flag.default(false),
+});
+
+export const sessionSchema = fields({
+  id: filled,
+  tools: list(tool).default([]),
+  messages: list(message),
+  probes: list(probe).default([]),
+});
+
+export const fileSchema = fields({ version: z.unknown().optional(), sessions: list(z.unknown()) });
+
+export type SessionEntry = z.output<typeof sessionSchema>;
+
+/** Parses a value, or throws an InputError for its first fault. */
+export function parseAt<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  { name, placeOf }: { name: string; placeOf(path: Path): string },
+): z.output<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const { issues } = result.error;
+  // A misspelt key also shows as a missing one, and the misspelling is the better message.
+  const unknown = issues.find((issue) => issue.code === 'unrecognized_keys');
+  const { path, message: remedy } = unknown ?? (issues[0] as z.core.$ZodIssue);
+  const where = path.length > 0 ? `${name}, ${z.core.toDotPath(path)}` : name;
+  if (unknown) {
+    const key = unknown.keys[0] ?? '';
+    const cause = `${where}: unknown key "${key}".`;
+    throw new InputError({ place: placeOf([...path, key]), cause, remedy });
+  }
+  const given = path.reduce<unknown>(
+    (parent, step) =>
+      isFields(parent) || Array.isArray(parent) ? Reflect.get(parent, step) : parent,
+    value,
+  );
+  const shown = JSON.stringify(given ?? null).replace(/(?<=^.{60}).+/su, '…');
+  const cause = given == null ? `${where} is missing.` : `${where} cannot be ${shown}.`;
+  throw new InputError({ place: placeOf(path), cause, remedy });
+}
