@@ -1,0 +1,177 @@
+// A loopback server that speaks streaming Messages, Responses and Chat Completions, and refuses what
+// the vendors refuse. It is scripted, not a language model.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { countText } from '../../core/tokens.ts';
+import { checkRequest, promptText } from './vendor-rules.ts';
+import { errorEvent, replyEvents } from './vendor-streams.ts';
+
+export interface Seen {
+  api: 'messages' | 'responses' | 'chat';
+  // biome-ignore lint/suspicious/noExplicitAny: tests reach freely into each API's JSON
+  body: any;
+  /** All of the prompt's text. */
+  text: string;
+  headers: Record<string, string>;
+  /** Why the server refused the request, if it broke a rule. */
+  rejected?: string;
+}
+
+export interface Reply {
+  text?: string;
+  toolCalls?: { name: string; arguments?: string | object; id?: string }[];
+  /** Any other string is sent as the API's own stop reason. */
+  stop?: 'done' | 'cut_off' | 'refused' | (string & {});
+  /** Comes back as signed thinking, encrypted reasoning or a thought signature. */
+  thinking?: string;
+  /** Replaces some of the server's counts. `input` is the whole prompt. Null sends no usage. */
+  usage?: { input?: number; output?: number; cacheRead?: number; cacheWrite?: number } | null;
+  /** Sent as it is, in place of `usage`. */
+  rawUsage?: object;
+  /** Answers with this HTTP error, worded by `error` and `code`. */
+  status?: number;
+  error?: string;
+  code?: string;
+  headers?: Record<string, string>;
+  /**
+   * `silent` never answers. The others stream all but the end, and then: `stall` hangs, `broken`
+   * drops the connection, `unfinished` closes it cleanly, and `error` sends an error event.
+   */
+  fault?: 'silent' | 'stall' | 'broken' | 'unfinished' | 'error';
+}
+
+export interface VendorServerOptions {
+  reply?: (seen: Seen) => string | Reply | Promise<string | Reply>;
+  /** A longer prompt gets the vendor's overflow error, or from Ollama, silent truncation. */
+  window?: number;
+  /** Whose Chat Completions rules and shapes to follow. */
+  flavour?: 'openai' | 'deepseek' | 'gemini' | 'openrouter' | 'ollama' | 'llama.cpp';
+}
+
+const APIS = {
+  '/v1/messages': 'messages',
+  '/v1/responses': 'responses',
+  '/v1/chat/completions': 'chat',
+};
+const ERROR_TYPES = {
+  401: 'authentication_error',
+  402: 'billing_error',
+  403: 'permission_error',
+  404: 'not_found_error',
+  413: 'request_too_large',
+  429: 'rate_limit_error',
+  500: 'api_error',
+  529: 'overloaded_error',
+};
+
+function sendError(
+  response,
+  { api, flavour },
+  {
+    status,
+    error: message = 'Scripted error',
+    code = null,
+    type = ERROR_TYPES[status] ?? 'invalid_request_error',
+    headers = {},
+  },
+) {
+  let body: unknown = { error: { message, type, param: null, code } };
+  if (api === 'messages') body = { type: 'error', error: { type, message } };
+  else if (flavour === 'gemini')
+    body = [{ error: { code: status, message, status: 'INVALID_ARGUMENT' } }];
+  response.writeHead(status, { 'content-type': 'application/json', ...headers });
+  response.end(JSON.stringify(body));
+}
+
+function overflow({ api, flavour }, tokens, window) {
+  if (api === 'messages')
+    return { error: `prompt is too long: ${tokens} tokens > ${window} maximum` };
+  const error = `This model's maximum context length is ${window} tokens. However, you requested ${tokens} tokens.`;
+  return {
+    openai: { error: 'Your input is too large for this model.', code: 'context_length_exceeded' },
+    deepseek: { error, code: 'invalid_request_error' },
+    openrouter: { error, code: 400 },
+    gemini: {
+      error: `The input token count (${tokens}) exceeds the maximum number of tokens allowed (${window}).`,
+    },
+    'llama.cpp': {
+      error: 'try increasing the context size',
+      type: 'exceed_context_size_error',
+      code: 400,
+    },
+  }[flavour];
+}
+
+function sendReply(response, context, reply: Reply, input) {
+  if (reply.fault === 'silent') return;
+  const { text = '', stop = 'done', fault } = reply;
+  const calls = (reply.toolCalls ?? []).map(({ id, name, arguments: given = {} }, index) => ({
+    id: id ?? `served_${context.number}_${index}`,
+    name,
+    json: typeof given === 'string' ? given : JSON.stringify(given),
+  }));
+  const output = countText(text + calls.map((call) => call.name + call.json).join(''));
+  const usage = reply.usage === null ? undefined : { input, output, ...reply.usage };
+  const events = replyEvents({ ...reply, text, stop, calls, usage }, context);
+  const ending = events.pop();
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.write(events.join(''), () => {
+    if (fault === 'broken') response.destroy();
+    if (fault === 'unfinished') response.end();
+    if (fault === 'error')
+      response.end(errorEvent(context.api, reply.error ?? 'Scripted error', reply.code));
+    if (!fault) response.end(ending);
+  });
+}
+
+/** `url` ends in /v1, and serves as the base URL of every vendor. */
+export async function startVendorServer({
+  reply = () => 'OK',
+  window = Infinity,
+  flavour = 'openai',
+}: VendorServerOptions = {}) {
+  const requests: Seen[] = [];
+
+  async function answer(request, response) {
+    const api = APIS[request.url];
+    if (!api) return sendError(response, { api, flavour }, { status: 404, error: 'No such path' });
+    const body = await json(request);
+    const seen: Seen = { api, body, text: promptText(body), headers: request.headers };
+    const context = { api, body, flavour, number: requests.push(seen) };
+    try {
+      checkRequest(api, body, flavour);
+    } catch (error) {
+      seen.rejected = error.message;
+      return sendError(response, context, { status: 400, error: error.message, code: error.code });
+    }
+    const tokens =
+      countText(seen.text) +
+      countText(JSON.stringify(seen.body.tools) ?? '') +
+      4 * (seen.body.messages ?? seen.body.input).length;
+    if (tokens > window && flavour !== 'ollama') {
+      return sendError(response, context, { status: 400, ...overflow(context, tokens, window) });
+    }
+    const given = await reply(seen);
+    const script = typeof given === 'string' ? { text: given } : given;
+    if (script.status) return sendError(response, context, script);
+    sendReply(response, context, script, Math.min(tokens, window));
+  }
+
+  const server = createServer((request, response) => {
+    // A 400, so that a mistake in a test's script is shown at once and not retried.
+    answer(request, response).catch((error) =>
+      sendError(response, {}, { status: 400, error: `The test server failed: ${error.stack}` }),
+    );
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}/v1`,
+    requests,
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+}
