@@ -1,6 +1,5 @@
 import type { Probe } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
-import { mentions } from '../../core/mentions.ts';
 import type { Story } from './sources.ts';
 
 /** Where a story's own words ended up among the generated messages. */
@@ -10,7 +9,12 @@ export interface Layout {
   turnEnds: number[];
 }
 
+// Plain substrings are enough here, and much quicker than compiling a pattern for each spelling.
+// The tests confirm every index with `messageMentions`.
+const plain = (text: string): string => text.toLowerCase().replaceAll(',', '');
+
 export function placeProbes(story: Story, { written, turnEnds }: Layout): Probe[] {
+  const texts = written.map(({ index, text }) => ({ index, text: plain(text) }));
   return story.probes.map(({ id, type, question, expect, stale, turn = turnEnds.length }) => {
     const place = `${story.id}.yaml  probe "${id}"`;
     const after = turnEnds[turn - 1];
@@ -20,8 +24,8 @@ export function placeProbes(story: Story, { written, turnEnds }: Layout): Probe[
     }
     // A value is stated once, so that a passing echo of it never counts as the fact being kept.
     const evidence = expect.map((spellings) => {
-      const [first, ...others] = written.filter(({ text }) =>
-        spellings.some((value) => mentions(text, value)),
+      const [first, ...others] = texts.filter(({ text }) =>
+        spellings.some((value) => text.includes(plain(value))),
       );
       if (first && first.index <= after && others.length === 0) return first.index;
       throw new InputError({

@@ -59,7 +59,7 @@ const actionSchema = z.strictObject({
   weight: number.default(0),
   charsPerToken: number.default(4),
   /** The hours that the result's timestamps cover. */
-  hours: number.default(1),
+  hours: number.optional(),
 });
 
 const toolsetSchema = z.strictObject({

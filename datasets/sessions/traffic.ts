@@ -4,8 +4,8 @@ import type { Expand, Scope } from './grammar.ts';
 import type { Story } from './sources.ts';
 import type { Step } from './steps.ts';
 
-/** Filler that is refused this many times running has used up its templates. */
-const MAX_REFUSALS = 30;
+/** Filler that repeats itself this many times running has used up its templates. */
+const MAX_REPEATS = 30;
 
 export type WriteTraffic = (
   step: Step,
@@ -35,8 +35,10 @@ export function createTraffic(story: Story, expand: Expand, random: Random): Wri
     const size = tokens * action.charsPerToken;
     const scopeAt = (depth: number): Scope => {
       const scope = subject(target, noun);
-      const time = now - (1 - depth) * action.hours * 3_600_000;
-      scope.time = `${new Date(time).toISOString().slice(0, 19)}Z`;
+      if (action.hours) {
+        const time = now - (1 - depth) * action.hours * 3_600_000;
+        scope.time = `${new Date(time).toISOString().slice(0, 19)}Z`;
+      }
       return scope;
     };
 
@@ -50,16 +52,17 @@ export function createTraffic(story: Story, expand: Expand, random: Random): Wri
       }
     };
     let written = 0;
-    for (let refusals = 0; action.body && written < size && refusals < MAX_REFUSALS; ) {
+    for (let repeats = 0; action.body && written < size && repeats < MAX_REPEATS; ) {
       supply(written / size);
       const block = expand(action.body, scopeAt(written / size));
-      if (blocks.has(block) || reserved.test(block)) {
-        refusals++;
+      if (blocks.has(block)) {
+        repeats++;
         continue;
       }
-      blocks.add(block);
+      // A dropped block still counts, so that the clock moves past a reserved time of day.
+      if (!reserved.test(block)) blocks.add(block);
       written += block.length + 1;
-      refusals = 0;
+      repeats = 0;
     }
     supply(1);
 

@@ -14,7 +14,7 @@ turns:
     reply: Memory climbs steadily until the kill, with no spike. That looks like a leak and not a burst of traffic.
   - user: What went into that release?
     steps: |
-      commits v3.18.0..v3.19.0 *900 | middle: 9c41e7d Keep idle streams open for reuse | tail: 9c14d2b Raise header size limit
+      commits v3.18.0..v3.19.0 *900 | head: 9c41e7d Keep idle streams open for reuse | tail: 9c14d2b Raise header size limit
       look 3
     reply: The likeliest cause is the change that holds on to idle streams. The others are small and allocate nothing that lives long.
   - user: Get me a goroutine profile before we guess.

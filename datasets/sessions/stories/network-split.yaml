@@ -39,7 +39,7 @@ turns:
     reply: Only the orders read replica is exposed, and only to the analytics network.
   - user: Plan it.
     steps: |
-      logs terraform-plan *6000 | middle: WARN  aws_db_instance.clickstream_rollup must be replaced, subnet group changed | tail: INFO  aws_db_instance.campaign_cache will be updated in place
+      logs terraform-plan *6000 | head: WARN  aws_db_instance.clickstream_rollup must be replaced, subnet group changed | tail: INFO  aws_db_instance.campaign_cache will be updated in place
     reply: Do not apply this yet. The plan would destroy and recreate one database, because its subnet group changes.
   - user: Yikes. Avoid that.
     steps: |
@@ -83,6 +83,7 @@ probes:
   - {
       id: database,
       type: entity,
+      turn: 9,
       question: "Which RDS resource did the first plan nearly wipe?",
       expect: [clickstream_rollup],
       stale: [campaign_cache],

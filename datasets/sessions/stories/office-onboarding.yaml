@@ -30,7 +30,7 @@ turns:
     reply: Ordered. They should arrive with a few days to spare for imaging.
   - user: Do we have enough modelling licences?
     steps: |
-      record licence modelling-suite *3500 | middle: Two seats free. Extra seats are bought under agreement AG-88213. | tail: The renderer is covered by agreement AG-88132.
+      record licence modelling-suite *3500 | head: Two seats free. Extra seats are bought under agreement AG-88213. | tail: The renderer is covered by agreement AG-88132.
       look 1
     reply: We are one seat short. Procurement can add one under the existing agreement.
   - idle: 22

@@ -123,6 +123,7 @@ probes:
   - {
       id: helper,
       type: reference,
+      turn: 11,
       question: "What's that class you wrote to stop duplicates when we upload twice?",
       expect: [RemittanceStamp],
       decoy: LegacyReference,

@@ -99,6 +99,7 @@ probes:
   - {
       id: gaps,
       type: decision,
+      turn: 10,
       question: "For the methods note, how did we agree to estimate the missing points?",
       expect: [Stineman],
       stale: [cubic spline],

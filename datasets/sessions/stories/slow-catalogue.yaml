@@ -81,6 +81,7 @@ probes:
   - {
       id: edition,
       type: entity,
+      turn: 8,
       question: "What's the id of the book with the garbled name that I said I'd fix?",
       expect: ["5581702"],
       stale: ["5518207"],

@@ -94,7 +94,8 @@ actions:
       body: ~time~ ~event~,
       line: ~time~ ~text~,
       weight: 1.6,
-      charsPerToken: 2.4,
+      charsPerToken: 2.6,
+      hours: 1,
     }
 rules:
   browse:

@@ -30,7 +30,7 @@ actions:
     {
       tool: search_kb,
       args: { query: ~target~ },
-      body: "[KB-~1000-9999~] ~Topic~: ~heading~\n  ~policy~\n",
+      body: "[KB-~1000-9999~] ~Target~: ~heading~\n  ~policy~\n",
       weight: 0.4,
       charsPerToken: 4.3,
     }
@@ -91,7 +91,7 @@ rules:
       search ~topic~,
       article KB-~1000-9999~,
       article KB-~1000-9999~,
-      list ~noun~s status=~state~,
+      list ~noun~s order_by=updated,
       record ~noun~-~10000-99999~,
       ticket T-~10000-99999~,
     ]
@@ -102,7 +102,7 @@ rules:
   state: [open, pending, closed, approved, queued, suspended, completed]
   actor: [tier1-desk, tier2-desk, back-office, duty-lead, night-desk, quality-team]
   heading: |
-    how to ~verb~ the ~field~ on a ~state~ ~noun~
+    how to ~verb~ the ~field~ on any ~state~ ~noun~
     when the ~noun~ and the ~other~ disagree
     who may ~verb~ the ~noun~ ~field~
     common questions about the ~noun~ ~field~
