@@ -2,15 +2,17 @@
 // the vendors refuse. It is scripted, not a language model.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { text as readText } from 'node:stream/consumers';
 import { countText } from '../../core/tokens.ts';
 import { checkRequest, promptText } from './vendor-rules.ts';
-import { errorEvent, replyEvents } from './vendor-streams.ts';
+import { chatCompletion, errorEvent, replyEvents } from './vendor-streams.ts';
 
 export interface Seen {
   api: 'messages' | 'responses' | 'chat';
   // biome-ignore lint/suspicious/noExplicitAny: tests reach freely into each API's JSON
   body: any;
+  /** The body before it was parsed. */
+  raw: string;
   /** All of the prompt's text. */
   text: string;
   headers: Record<string, string>;
@@ -113,6 +115,10 @@ function sendReply(response, context, reply: Reply, input) {
   }));
   const output = countText(text + calls.map((call) => call.name + call.json).join(''));
   const usage = reply.usage === null ? undefined : { input, output, ...reply.usage };
+  if (!context.body.stream) {
+    response.writeHead(200, { 'content-type': 'application/json' });
+    return response.end(JSON.stringify(chatCompletion({ text, stop, usage }, context)));
+  }
   const events = replyEvents({ ...reply, text, stop, calls, usage }, context);
   const ending = events.pop();
   response.writeHead(200, { 'content-type': 'text/event-stream' });
@@ -136,8 +142,9 @@ export async function startVendorServer({
   async function answer(request, response) {
     const api = APIS[request.url];
     if (!api) return sendError(response, { api, flavour }, { status: 404, error: 'No such path' });
-    const body = await json(request);
-    const seen: Seen = { api, body, text: promptText(body), headers: request.headers };
+    const raw = await readText(request);
+    const body = JSON.parse(raw);
+    const seen: Seen = { api, body, raw, text: promptText(body), headers: request.headers };
     const context = { api, body, flavour, number: requests.push(seen) };
     try {
       checkRequest(api, body, flavour);

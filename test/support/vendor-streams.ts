@@ -1,5 +1,5 @@
 // One reply, as the server-sent events of each API. The event that ends the reply comes last.
-import { signature } from './vendor-rules.ts';
+import { signature } from './vendor-rules-anthropic.ts';
 
 const halves = (text) => {
   const characters = [...text];
@@ -180,6 +180,15 @@ export function replyEvents(reply, context) {
     reply,
     context,
   );
+}
+
+/** A text reply to a Chat request that is not streamed, as promptfoo's providers make them. */
+export function chatCompletion({ text, stop, usage }, { flavour }) {
+  const finish_reason = { done: 'stop', cut_off: 'length', refused: 'content_filter' }[stop];
+  return {
+    choices: [{ index: 0, message: { role: 'assistant', content: text }, finish_reason }],
+    usage: usage && chatUsage(usage, flavour),
+  };
 }
 
 /** An error that arrives after the 200. */
