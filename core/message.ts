@@ -48,7 +48,9 @@ export function isEmpty(message: Message): boolean {
 
 /** Whether a model would see the two as the same message. */
 export function sameMessage(a: Message, b: Message): boolean {
-  return a === b || (a.role === b.role && a.tool_call_id === b.tool_call_id && textOf(a) === textOf(b));
+  return (
+    a === b || (a.role === b.role && a.tool_call_id === b.tool_call_id && textOf(a) === textOf(b))
+  );
 }
 
 /** How many leading messages the two lists share. */

@@ -29,7 +29,8 @@ export function historyFault(messages: readonly Message[]): RequestFault | undef
       continue;
     }
     if (open.length > 0) return unanswered();
-    if (isEmpty(message)) return { messages: [index], cause: `the ${message.role} message is empty` };
+    if (isEmpty(message))
+      return { messages: [index], cause: `the ${message.role} message is empty` };
     if (!message.tool_calls?.length) continue;
     if (message.role !== 'assistant') {
       return { messages: [index], cause: `a ${message.role} message makes a tool call` };

@@ -22,6 +22,8 @@ const BUNDLED = new Map<string, () => Promise<Session[]>>([
   ['sessions', async () => (await import('./sessions/index.ts')).buildSessions()],
 ]);
 
+export const isBundled = (source: string): boolean => BUNDLED.has(source);
+
 /** Loads a bundled dataset, a dataset file or a raw transcript, and plants facts where none are. */
 export async function loadDataset(source: string, options: LoadOptions = {}): Promise<Dataset> {
   const { baseDir, plant, seed } = options;

@@ -1,0 +1,35 @@
+import type { Bundle } from '../core/bundle.ts';
+import { gradeAnswer, type Outcome } from './grade-answer.ts';
+
+/** The code checks' reading of a bundle. What does not apply, or cannot be known, is null. */
+export interface Score {
+  recall: boolean | null;
+  outcome: Outcome | null;
+}
+
+export function scoreOf({ status, answer, probe }: Bundle): Score {
+  const answerable = probe.type !== 'unanswerable';
+  if (status === 'overflow') return { recall: answerable ? false : null, outcome: null };
+  if (status !== 'ok' || !answer) return { recall: null, outcome: null };
+  const outcome = gradeAnswer(answer, probe);
+  return { recall: answerable ? outcome === 'correct' : null, outcome };
+}
+
+/** Why the fact did not reach the answer, or nothing where it did. */
+export function lostBy(
+  { status, fault, kept, loss, byModel, probe }: Bundle,
+  recall: boolean | null,
+): string {
+  if (probe.type === 'unanswerable') return '';
+  if (status === 'overflow') return `overflow: ${fault}`;
+  if (kept) return byModel && recall === false ? 'present, but the model missed it' : '';
+  if (!loss) return kept === false ? 'not in the conversation' : '';
+  const place = `${loss.strategy} at call ${loss.call}`;
+  if (kept === null) return `${place}: reworded, so it may or may not be kept`;
+  const causes = {
+    dropped: 'dropped',
+    not_shown: 'never shown to the summariser',
+    not_summarised: 'left out of the summary',
+  };
+  return `${place}: ${causes[loss.cause]}`;
+}

@@ -1,0 +1,118 @@
+import { findMentions } from '../core/mentions.ts';
+
+/** How an answer puts a value forward. */
+export type Stance = 'asserted' | 'denied' | 'past' | 'one_of_several';
+
+export interface Claim {
+  start: number;
+  stance: Stance;
+}
+
+const CLAUSE_BREAK =
+  /[;:!?\n—]|[.,](?=\s)|\s[-–]\s|\b(?:but|however|because|so|while|whereas|and|now)\b/i;
+const SENTENCE_BREAK = /[!?\n]|\.(?=\s)/;
+
+const NEGATION =
+  /(?:\b(?:not|never|no longer|neither|nor|cannot|instead of|rather than|other than|avoid|without|ignore)|n['’]t)\b/i;
+const NEGATED_DOUBT = /(?:\bnot|n['’]t) (?:forget|only|mistaken|wrong)\b/gi;
+const DENIED_AFTER =
+  /^(?:\s+\w+)?\s+(?:(?:is|was|are|were)(?: now)? (?:wrong|incorrect|outdated|obsolete|stale|retired|rejected|dropped|ruled out|no longer|not (?:the|it|right|correct|used|valid|what))|(?:is|was)n['’]t (?:the|it|right|correct|used|valid|what)|no longer|(?:was|has been) (?:replaced|superseded|changed|retired))\b/i;
+
+const PAST =
+  /\b(?:previously|formerly|originally|initially|used to(?: \w+){1,2}|old|former|previous|original|earlier value|replac(?:es|ed|ing)|supersed(?:es|ed|ing)|(?:moved|changed|switched|updated|migrated|renamed|raised|lowered|up|down)(?: \w+){0,2} from)(?!\s+(?:by|with)\b)(?:(?!\s(?:to|by|with)\b)\s+\S+){0,3}\s*$/i;
+const PAST_AFTER =
+  /^\s*(?:->|→|=>|(?:was|is) the (?:old|previous|original|earlier)|(?:\w+\s+)?(?:at first|before|earlier|originally|previously|until)\s*(?:[,.;)]|$))/i;
+const LATER_VALUE = /\b(?:now|then|later|since|currently)\b/i;
+
+const GUESS = '(?:maybe|perhaps|possibly|it (?:could|might|may) be)';
+const OR_AFTER = new RegExp(
+  `^(?:\\s+[a-z]+)?[\\s,.(]*(?:or\\b,?(\\s+${GUESS})?|(${GUESS})|/)\\s*(?:[a-z]+\\s+){0,2}?(\\S*\\d\\S*|\\S+)`,
+  'i',
+);
+const OR_BEFORE = new RegExp(
+  `(\\S+?)[\\s,.(]*(?:\\bor\\b,?(\\s+${GUESS})?|\\s/)\\s*(?:[a-z]+\\s+){0,1}$`,
+  'i',
+);
+
+const shapeOf = (value: string): string =>
+  value
+    .replace(/^\W+|\W+$/g, '')
+    .replace(/\d[\d,]*/g, '0')
+    .replace(/\p{L}+/gu, 'a');
+
+/** Whether the value is offered beside a rival: a known wrong value, or one of the same form. */
+function amongGuesses(
+  { before, value, after }: { before: string; value: string; after: string },
+  { spellings, rivals }: { spellings: readonly string[]; rivals: readonly string[] },
+): boolean {
+  const next = OR_AFTER.exec(after);
+  const prior = OR_BEFORE.exec(before);
+  const others = [
+    next && {
+      other: next[3] ?? '',
+      guessed: !!(next[1] ?? next[2]),
+      near: after.slice(0, next[0].length + 30),
+    },
+    prior && {
+      other: prior[1] ?? '',
+      guessed: !!prior[2],
+      near: before.slice(-prior[0].length - 30),
+    },
+  ];
+  return others.some((found) => {
+    if (!found) return false;
+    const holds = (text: string, values: readonly string[]): boolean =>
+      values.some((candidate) => findMentions(text, candidate).length > 0);
+    if (holds(found.other, spellings)) return false;
+    if (holds(found.near, rivals)) return true;
+    const alike = shapeOf(found.other) === shapeOf(value);
+    return alike && (found.guessed || shapeOf(value) !== 'a' || /\beither\b/i.test(before));
+  });
+}
+
+function stanceOf(
+  place: { before: string; value: string; after: string },
+  values: { spellings: readonly string[]; rivals: readonly string[] },
+): Stance {
+  const clause = (place.before.split(CLAUSE_BREAK).at(-1) ?? '').replace(NEGATED_DOUBT, '');
+  const nearby = clause.split(/\s+/).slice(-7).join(' ');
+  // A negation that has found its object ("not 8117, 9431") does not reach the next value.
+  const spent =
+    values.rivals.some((rival) => findMentions(nearby, rival).length > 0) &&
+    !/\bn?or\b/i.test(nearby);
+  if ((NEGATION.test(nearby) && !spent) || DENIED_AFTER.test(place.after)) return 'denied';
+
+  const sentence = place.after.split(SENTENCE_BREAK)[0] ?? '';
+  const fromTo = /\bfrom(?:\s+\w+)?\s*$/i.test(clause) && /^(?:\s+\w+)?\s+to\b/i.test(sentence);
+  const rivalFollows = values.rivals.some((rival) => findMentions(sentence, rival).length > 0);
+  const wasThen =
+    /\b(?:was|were|had)\b/i.test(clause) && LATER_VALUE.test(sentence) && rivalFollows;
+  const aside = /\(\s*was(?:\s+\w+)?\s*$/i.test(clause);
+  if (
+    (fromTo && rivalFollows) ||
+    wasThen ||
+    aside ||
+    PAST.test(clause) ||
+    PAST_AFTER.test(sentence)
+  )
+    return 'past';
+  return amongGuesses(place, values) ? 'one_of_several' : 'asserted';
+}
+
+/** Each place where the answer names the value, and what it says of it there. */
+export function claimsOf(
+  answer: string,
+  values: { spellings: readonly string[]; rivals: readonly string[] },
+): Claim[] {
+  const plain = (text: string): string => text.replace(/[*`"“”]/g, '');
+  return values.spellings.flatMap((spelling) =>
+    findMentions(answer, spelling).map(({ start, end }) => {
+      const before = plain(answer.slice(Math.max(0, start - 160), start));
+      const after = plain(answer.slice(end, end + 160));
+      return {
+        start,
+        stance: stanceOf({ before, value: answer.slice(start, end), after }, values),
+      };
+    }),
+  );
+}

@@ -1,0 +1,6 @@
+/** The oldest Node that promptfoo runs on. */
+export const OLDEST_NODE = '22.22';
+
+/** @type {(version?: string) => boolean} */
+export const isSupported = (version = process.versions.node) =>
+  version.localeCompare(OLDEST_NODE, 'en', { numeric: true }) >= 0;

@@ -1,0 +1,20 @@
+import { Command } from 'commander';
+import { InputError } from '../core/errors.ts';
+import { checkCommand } from './check.ts';
+import { gateCommand } from './gate.ts';
+import { importCommand } from './import.ts';
+import { runCommand } from './run.ts';
+
+const program = new Command('context-evals').description(
+  'Measures what an agent forgets, and what it costs, under each way of managing its context.',
+);
+for (const command of [runCommand, importCommand, checkCommand, gateCommand])
+  program.addCommand(command());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof InputError)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+}

@@ -1,0 +1,107 @@
+import type { Probe } from './dataset.ts';
+import type { Message } from './message.ts';
+import type { Usage } from './model.ts';
+import type { PriceSheet } from './prices.ts';
+import type { Trace } from './trace.ts';
+
+export const RUN_VERSION = 1;
+export const MODES = ['replay', 'once'] as const;
+export type Mode = (typeof MODES)[number];
+export type Status = 'ok' | 'overflow' | 'invalid' | 'error';
+
+/** Where a fact left the context. */
+export interface Loss {
+  strategy: string;
+  /** The call before which it happened, from 1. */
+  call: number;
+  cause: 'dropped' | 'not_shown' | 'not_summarised';
+  /** Part of the evidence lives on in other words, so an inferred answer may still follow. */
+  reworded: boolean;
+}
+
+/** The saved record of one preset on one probe. */
+export interface Bundle {
+  version: typeof RUN_VERSION;
+  preset: string;
+  /** The built-in preset, where it is one. */
+  builtIn?: string;
+  session: string;
+  trial: number;
+  probe: Probe;
+  /** A language model answered, not the offline reader. */
+  byModel: boolean;
+  status: Status;
+  /** Why the status is not `ok`. */
+  fault?: string;
+  /** The preset changed something, at this probe or before it. */
+  fired: boolean;
+  /** The fact was in the first request. Null where that cannot be known, or there is no fact. */
+  kept: boolean | null;
+  loss?: Loss;
+  /** The first request. A number stands for that message of the session. */
+  request: (number | Message)[];
+  peakContext?: number;
+  answer?: Answer;
+  /** Summaries that were written for this probe alone. */
+  summaries: Summary[];
+  spentUsd: number | null;
+}
+
+export interface Answer {
+  text: string;
+  refused: boolean;
+  /** Summed over the probe's calls. */
+  usage: Usage;
+  toolCalls: number;
+  latencyMs: number;
+  ttftMs?: number;
+}
+
+export interface Summary {
+  strategy: string;
+  call: number;
+  text: string;
+}
+
+/** The saved record of one preset on one session's own calls, without its probes. */
+export interface Replay {
+  version: typeof RUN_VERSION;
+  preset: string;
+  session: string;
+  trial: number;
+  status: Status;
+  fault?: string;
+  fired: boolean;
+  trace: Trace;
+  /** The largest request, in the tokens of the run's model. */
+  peakContext: number;
+  /** Calls whose request was not the previous one with messages added. */
+  rewrites: number;
+  summaries: Summary[];
+  warnings: string[];
+  spentUsd: number | null;
+}
+
+/** What a run set out to do. Written before its first cell. */
+export interface Manifest {
+  version: typeof RUN_VERSION;
+  startedAt: string;
+  finished: boolean;
+  datasets: string[];
+  model: string;
+  mode: Mode;
+  window: number;
+  prices: PriceSheet[];
+  trials: number;
+  presets: { name: string; builtIn?: string }[];
+  sessions: { id: string; fingerprint: string; probes: string[] }[];
+  notes: string[];
+}
+
+/** A sum of money that is unknown as soon as any part is. */
+export function addSpend(...amounts: (number | null)[]): number | null {
+  return amounts.reduce(
+    (sum, amount) => (sum === null || amount === null ? null : sum + amount),
+    0,
+  );
+}

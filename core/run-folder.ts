@@ -1,0 +1,22 @@
+import { join } from 'node:path';
+import type { Bundle, Replay } from './bundle.ts';
+import { fileName, writeAtomically } from './files.ts';
+
+type Cell = Pick<Bundle, 'preset' | 'session' | 'trial'> & { probe: { id: string } };
+
+const cellName = ({ preset, session, probe, trial }: Cell): string =>
+  `${fileName(preset)}/${fileName(session)}.${fileName(probe.id)}.${trial}`;
+
+/** Where things are in a run's folder. */
+export const paths = {
+  manifest: 'run.json',
+  conversation: (session: string): string => `conversations/${fileName(session)}.json`,
+  bundle: (cell: Cell): string => `bundles/${cellName(cell)}.json`,
+  response: (cell: Cell): string => `responses/${cellName(cell)}.txt`,
+  replay: ({ preset, session, trial }: Pick<Replay, 'preset' | 'session' | 'trial'>): string =>
+    `replays/${fileName(preset)}/${fileName(session)}.${trial}.json`,
+};
+
+export function saveJson(dir: string, path: string, value: unknown): void {
+  writeAtomically(join(dir, path), `${JSON.stringify(value)}\n`);
+}

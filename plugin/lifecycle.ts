@@ -1,0 +1,130 @@
+import { writeSync } from 'node:fs';
+import { relative } from 'node:path';
+import type { TestSuite } from 'promptfoo';
+import { type Manifest, RUN_VERSION } from '../core/bundle.ts';
+import { InputError } from '../core/errors.ts';
+import { fingerprint } from '../core/files.ts';
+import { paths, saveJson } from '../core/run-folder.ts';
+import { Column } from '../providers/column.ts';
+import { checkComparable, readBaseline } from '../reports/baseline.ts';
+import { closingTable } from '../reports/closing-table.ts';
+import { EXIT, gate, isHealthy } from '../reports/gate.ts';
+import { loadRun } from '../reports/saved-run.ts';
+import { writeReports } from '../reports/write-reports.ts';
+import { loadPreset } from '../strategies/load-preset.ts';
+import type { Preset } from '../strategies/strategy.ts';
+import type { CellKey } from './current.ts';
+import { claimFolder } from './out-folder.ts';
+import type { Plan } from './plan.ts';
+import PresetProvider from './provider.ts';
+
+let started: { dir: string; manifest: Manifest; baseline?: string } | undefined;
+let ending: { exitCode: number; text: string } | undefined;
+
+/** A path as the user would type it. */
+export function shown(path: string): string {
+  const near = relative(process.cwd(), path);
+  return near && !near.startsWith('..') ? near : path;
+}
+
+// promptfoo prints after its last hook, and exits 0 when interrupted. So ours is the last word.
+process.once('exit', () => {
+  if (!ending) return;
+  writeSync(1, `\n${ending.text}\n`);
+  if (ending.exitCode !== EXIT.healthy) process.exitCode = ending.exitCode;
+});
+
+/** promptfoo's own --repeat, which it does not tell its hooks. */
+function promptfooRepeats(): number {
+  const flag = /(?:^|\0)--repeat[\0=](\d+)/.exec(process.argv.join('\0'));
+  return Math.max(1, Number(flag?.[1] ?? 1));
+}
+
+function manifestOf(
+  { run, sessions, datasets, prices, notes, settings }: Plan,
+  suite: TestSuite,
+  presets: Preset[],
+): Manifest {
+  // promptfoo's filters may have left only some of the tests.
+  const keys = (suite.tests ?? []).map(({ metadata }) => metadata as Partial<CellKey> | undefined);
+  const asked = new Set(keys.map((key) => JSON.stringify([key?.session, key?.probe])));
+  return {
+    version: RUN_VERSION,
+    startedAt: new Date().toISOString(),
+    finished: false,
+    datasets,
+    model: run.model.id,
+    mode: run.mode,
+    window: run.window,
+    prices,
+    trials: (settings.repeat ?? 1) * promptfooRepeats(),
+    presets: presets.map(({ name, builtIn }) => ({ name, builtIn })),
+    sessions: [...sessions.values()]
+      .map((session) => ({
+        id: session.id,
+        fingerprint: fingerprint(session),
+        probes: session.probes
+          .map(({ id }) => id)
+          .filter((id) => asked.has(JSON.stringify([session.id, id]))),
+      }))
+      .filter(({ probes }) => probes.length > 0),
+    notes,
+  };
+}
+
+export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
+  const providers = suite.providers.filter((provider) => provider instanceof PresetProvider);
+  const presets: Preset[] = [];
+  for (const { config, label } of providers) {
+    const preset = await loadPreset(config, { label });
+    if (presets.some(({ name }) => name === preset.name)) {
+      throw new InputError({
+        place: `preset "${preset.name}"`,
+        cause: 'two presets have this name.',
+        remedy: 'Give each its own.',
+      });
+    }
+    presets.push(preset);
+  }
+  const manifest = manifestOf(plan, suite, presets);
+  if (presets.length === 0 || manifest.sessions.length === 0) {
+    const cause = `there is no ${presets.length === 0 ? 'preset' : 'probe'} to run.`;
+    throw new InputError({
+      place: 'the config:',
+      cause,
+      remedy: 'Check its providers, and any --filter option.',
+    });
+  }
+  const baseline = plan.settings.baseline && shown(plan.settings.baseline);
+  if (baseline) checkComparable(readBaseline(baseline), manifest, baseline);
+
+  const dir = claimFolder(plan.settings.out);
+  saveJson(dir, paths.manifest, manifest);
+  for (const { id } of manifest.sessions) {
+    saveJson(dir, paths.conversation(id), { version: RUN_VERSION, ...plan.sessions.get(id) });
+  }
+  for (const [index, preset] of presets.entries())
+    providers[index]?.open(new Column({ preset, run: plan.run, dir }), dir);
+  started = { dir, manifest, baseline };
+  ending = {
+    exitCode: EXIT.fault,
+    text: `The run did not finish. Its finished cells are in ${shown(dir)}.`,
+  };
+}
+
+export function finishRun(): void {
+  if (!started) return;
+  const { dir, manifest, baseline } = started;
+  const run = loadRun(dir);
+  const summary = writeReports(run, dir);
+  saveJson(dir, paths.manifest, { ...manifest, finished: run.missing === 0 });
+  const verdict = baseline ? gate(run, baseline) : undefined;
+  ending = {
+    exitCode: verdict?.exitCode ?? (isHealthy(run) ? EXIT.healthy : EXIT.fault),
+    text: [
+      closingTable(summary),
+      `Results: ${shown(dir)}`,
+      ...(verdict ? ['', verdict.text] : []),
+    ].join('\n'),
+  };
+}

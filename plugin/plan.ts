@@ -1,0 +1,81 @@
+import { basename, resolve } from 'node:path';
+import type { Session } from '../core/dataset.ts';
+import { InputError } from '../core/errors.ts';
+import { loadSheets } from '../core/price-file.ts';
+import { findSheet, type PriceSheet, scaleFor } from '../core/prices.ts';
+import { loadDataset } from '../datasets/load.ts';
+import { openModel } from '../models/open-model.ts';
+import type { Run } from '../providers/run.ts';
+import type { Settings } from './settings.ts';
+
+const OFFLINE_PRICES = ['deepseek-flash', 'claude-sonnet-5-5'];
+const OFFLINE_WINDOW = 1_000_000;
+export const CACHE_DIR = '.context-evals/cache';
+
+/** Everything that a run's settings come to, checked before any cell starts. */
+export interface Plan {
+  settings: Settings;
+  run: Run;
+  datasets: string[];
+  sessions: Map<string, Session>;
+  prices: PriceSheet[];
+  notes: string[];
+}
+
+async function loadSessions(
+  sources: string[],
+  baseDir: string,
+): Promise<Pick<Plan, 'sessions' | 'notes'>> {
+  const sessions = new Map<string, Session>();
+  const notes = [];
+  for (const source of sources) {
+    const dataset = await loadDataset(source, { baseDir });
+    notes.push(...dataset.notes.map((note) => `${basename(source)}: ${note}`));
+    for (const session of dataset.sessions.filter(({ probes }) => probes.length > 0)) {
+      if (sessions.has(session.id)) {
+        const remedy = 'Rename one, or merge the files with `context-evals import`.';
+        throw new InputError({
+          place: source,
+          cause: `an earlier dataset also has a session "${session.id}".`,
+          remedy,
+        });
+      }
+      sessions.set(session.id, session);
+    }
+  }
+  if (sessions.size > 0) return { sessions, notes };
+  throw new InputError({
+    place: sources.join(', '),
+    cause: 'there is nothing to ask.',
+    remedy: 'Add a probe to a session.',
+  });
+}
+
+export async function makePlan(settings: Settings, configDir: string): Promise<Plan> {
+  const { model: id = 'reader', datasets = ['sessions'], mode = 'replay' } = settings;
+  const offline = id === 'reader';
+  const sheet = findSheet(id);
+  const names = settings.prices ?? (offline ? OFFLINE_PRICES : sheet ? [sheet.id] : []);
+  const prices = loadSheets(names, configDir);
+  const model = await openModel(id, {
+    baseUrl: settings['base-url'],
+    cacheDir: settings['no-cache'] ? undefined : resolve(CACHE_DIR),
+    basePath: configDir,
+  });
+  const { sessions, notes } = await loadSessions(datasets, configDir);
+  const window = settings.window ?? sheet?.window;
+  if (!window && !offline) {
+    notes.push(
+      `The window of ${id} is unknown, so overflows show only where its server reports them. Set it with --window.`,
+    );
+  }
+  const run = { model, mode, window: window ?? OFFLINE_WINDOW, scale: scaleFor(id) };
+  return {
+    settings,
+    run,
+    datasets: datasets.map((source) => basename(source)),
+    sessions,
+    prices,
+    notes,
+  };
+}

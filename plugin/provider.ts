@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import type {
+  ApiProvider,
+  CallApiContextParams,
+  CallApiOptionsParams,
+  ProviderResponse,
+} from 'promptfoo';
+import { lostBy, scoreOf } from '../assertions/score.ts';
+import type { Bundle } from '../core/bundle.ts';
+import { paths } from '../core/run-folder.ts';
+import type { Column } from '../providers/column.ts';
+import { type CellKey, current } from './current.ts';
+
+const SHOWN_CHARS = 6000;
+
+function outputOf({ status, fault, answer }: Bundle): string {
+  if (!answer) return `(${status}: ${fault})`;
+  if (!answer.text) return '(no answer)';
+  return answer.text.length > SHOWN_CHARS ? `${answer.text.slice(0, SHOWN_CHARS)}…` : answer.text;
+}
+
+/** One preset, as a promptfoo provider. */
+export default class PresetProvider implements ApiProvider {
+  /** promptfoo sets it once the provider is built. */
+  label?: string;
+  readonly config: Record<string, unknown>;
+  readonly basePath: string;
+  #open?: { column: Column; dir: string };
+
+  constructor({ config: { basePath, ...config } = {} }: { config?: Record<string, unknown> } = {}) {
+    this.config = config;
+    this.basePath = typeof basePath === 'string' ? basePath : process.cwd();
+    current.configDir = this.basePath;
+  }
+
+  id(): string {
+    return `context-evals:${this.label || this.config.preset || 'preset'}`;
+  }
+
+  open(column: Column, dir: string): void {
+    this.#open = { column, dir };
+  }
+
+  async callApi(
+    _prompt: string,
+    context?: CallApiContextParams,
+    options?: CallApiOptionsParams,
+  ): Promise<ProviderResponse> {
+    const key = context?.test?.metadata as CellKey | undefined;
+    const session = key && current.plan?.sessions.get(key.session);
+    const probe = session?.probes.find(({ id }) => id === key?.probe);
+    if (!this.#open)
+      return { error: 'The context-evals hooks have not run. Add them under `extensions`.' };
+    if (!key || !session || !probe)
+      return {
+        error: 'A context-evals preset answers only the tests that context-evals generates.',
+      };
+
+    const trial = key.trial + (context?.repeatIndex ?? 0) * (current.plan?.settings.repeat ?? 1);
+    const { bundle, spentUsd } = await this.#open.column.cell({
+      session,
+      probe,
+      trial,
+      signal: options?.abortSignal,
+    });
+    const { answer } = bundle;
+    const metadata = {
+      status: bundle.status,
+      answered_by: bundle.byModel
+        ? current.plan?.run.model.id
+        : 'the offline reader, which is not a language model',
+      lost_by: lostBy(bundle, scoreOf(bundle).recall) || undefined,
+      request_messages: bundle.request.length,
+      bundle: join(this.#open.dir, paths.bundle(bundle)),
+    };
+    const cost = spentUsd ?? undefined;
+    if (bundle.status === 'error') return { error: bundle.fault, cost, metadata };
+    const tokenUsage = answer && {
+      prompt: answer.usage.input,
+      completion: answer.usage.output,
+      total: answer.usage.input + answer.usage.output,
+      completionDetails: {
+        cacheReadInputTokens: answer.usage.cacheRead,
+        cacheCreationInputTokens: answer.usage.cacheWrite,
+      },
+    };
+    return { output: outputOf(bundle), tokenUsage, cost, latencyMs: answer?.latencyMs, metadata };
+  }
+}

@@ -1,0 +1,49 @@
+import { writeSync } from 'node:fs';
+import type { TestCase, TestSuite } from 'promptfoo';
+import { InputError } from '../core/errors.ts';
+import { current } from './current.ts';
+import { finishRun, startRun } from './lifecycle.ts';
+import { makePlan } from './plan.ts';
+import { readSettings } from './settings.ts';
+import { testCases } from './test-cases.ts';
+
+/** promptfoo would bury an InputError under its own words and a stack trace. */
+async function exitOnBadInput<T>(work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    writeSync(2, `${error.message}\n`);
+    process.exit(1);
+  }
+}
+
+/** The test generator: a test for each probe. Its config holds the datasets and the run's settings. */
+export function tests(config?: unknown): Promise<TestCase[]> {
+  return exitOnBadInput(async () => {
+    // The back ends retry by themselves. promptfoo would add a minute's wait to any error that says 429.
+    process.env.PROMPTFOO_DISABLE_ADAPTIVE_SCHEDULER ??= 'true';
+    const configDir = current.configDir ?? process.cwd();
+    const settings = readSettings(config, configDir);
+    if (process.argv.includes('--no-cache')) settings['no-cache'] = true;
+    current.plan = await makePlan(settings, configDir);
+    return testCases(current.plan);
+  });
+}
+
+/** The extension: opens the run's folder, then writes the reports and sets the exit code. */
+export function hooks(name: string, context: { suite: TestSuite }): Promise<void> {
+  return exitOnBadInput(async () => {
+    if (name === 'afterAll') finishRun();
+    if (name !== 'beforeAll') return;
+    if (!current.plan) {
+      const remedy = 'Add its generator under `tests`.';
+      throw new InputError({
+        place: 'the config:',
+        cause: 'it has no tests from context-evals.',
+        remedy,
+      });
+    }
+    await startRun(current.plan, context.suite);
+  });
+}

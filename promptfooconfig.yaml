@@ -1,0 +1,27 @@
+description: What should an agent do with its growing context?
+
+# One provider is one preset, and one column in the viewer. To change a default:
+#   config: { preset: sliding_window, settings: { messages: 40 } }
+providers:
+  - { id: file://plugin/provider.ts, label: full_history }
+  - { id: file://plugin/provider.ts, label: no_history }
+  - id: file://plugin/provider.ts
+    label: sliding_window
+    config: { preset: sliding_window, settings: { messages: 20 } }
+  - { id: file://plugin/provider.ts, label: selective_deletion }
+  - { id: file://plugin/provider.ts, label: compaction }
+  - { id: file://plugin/provider.ts, label: clear_tool_outputs }
+  - { id: file://plugin/provider.ts, label: production }
+
+tests:
+  - path: file://plugin/suite.ts:tests
+    config:
+      datasets: [sessions]
+      # Any run setting goes here too, such as:
+      # model: anthropic:claude-haiku-4-5
+
+prompts: ['{{question}}']
+extensions: [file://plugin/suite.ts:hooks]
+env:
+  # A red cell is a finding. Errors exit 1, and a regression against a baseline exits 100.
+  PROMPTFOO_PASS_RATE_THRESHOLD: '0'

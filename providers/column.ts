@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { addSpend, type Bundle } from '../core/bundle.ts';
+import type { Probe, Session } from '../core/dataset.ts';
+import { writeAtomically } from '../core/files.ts';
+import { paths, saveJson } from '../core/run-folder.ts';
+import type { Preset } from '../strategies/strategy.ts';
+import { runProbe } from './probe.ts';
+import { type Replayed, replay } from './replay.ts';
+import type { Run, Trial } from './run.ts';
+
+export interface CellRequest {
+  session: Session;
+  probe: Probe;
+  trial: number;
+  signal?: AbortSignal;
+}
+
+/** One preset's cells. Each session is replayed once a trial, and results are saved as they finish. */
+export class Column {
+  readonly preset: Preset;
+  readonly #run: Run;
+  readonly #dir: string;
+  readonly #open = new Map<string, { replayed: Promise<Replayed>; waiting: Set<Probe> }>();
+
+  constructor({ preset, run, dir }: { preset: Preset; run: Run; dir: string }) {
+    this.preset = preset;
+    this.#run = run;
+    this.#dir = dir;
+  }
+
+  /** `spentUsd` includes the session's summaries in the one cell that caused them to be written. */
+  async cell({
+    session,
+    probe,
+    trial: number,
+    signal,
+  }: CellRequest): Promise<{ bundle: Bundle; spentUsd: number | null }> {
+    const trial: Trial = { run: this.#run, preset: this.preset, session, trial: number };
+    const key = `${number}/${session.id}`;
+    const first = !this.#open.has(key);
+    const open = this.#open.get(key) ?? {
+      replayed: this.#replay(trial),
+      waiting: new Set(session.probes),
+    };
+    this.#open.set(key, open);
+
+    const replayed = await open.replayed;
+    const bundle = await runProbe(probe, { trial, replayed, signal });
+    if (bundle.answer) writeAtomically(join(this.#dir, paths.response(bundle)), bundle.answer.text);
+    saveJson(this.#dir, paths.bundle(bundle), bundle);
+    open.waiting.delete(probe);
+    if (open.waiting.size === 0) this.#open.delete(key);
+    return { bundle, spentUsd: addSpend(bundle.spentUsd, first ? replayed.record.spentUsd : 0) };
+  }
+
+  async #replay(trial: Trial): Promise<Replayed> {
+    const replayed = await replay(trial);
+    saveJson(this.#dir, paths.replay(replayed.record), replayed.record);
+    return replayed;
+  }
+}

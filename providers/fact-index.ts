@@ -1,0 +1,58 @@
+import type { Probe, Session } from '../core/dataset.ts';
+import { mentions } from '../core/mentions.ts';
+import { type Message, textOf } from '../core/message.ts';
+
+/** One thing that a probe needs: a value, or for an inferred answer a whole evidence message. */
+export type Need = { spellings: { value: string; anchor: string }[] } | { evidence: string };
+
+/** A part of the value that every mention holds, which is far quicker to look for. */
+function anchorOf(value: string): string {
+  const runs = value.toLowerCase().match(/[a-z]+|\d{1,3}(?!\d)/g) ?? [];
+  return runs.reduce((longest, run) => (run.length > longest.length ? run : longest), '');
+}
+
+function needsOf(probe: Probe, messages: readonly Message[]): Need[] {
+  if (probe.inferred)
+    return probe.evidence.map((index) => ({ evidence: textOf(messages[index] as Message) }));
+  return probe.expect.map((values) => ({
+    spellings: values.map((value) => ({ value, anchor: anchorOf(value) })),
+  }));
+}
+
+/** Knows which of a session's facts each message holds. A message is searched once. */
+export class FactIndex {
+  readonly #needs: Map<Probe, Need[]>;
+  readonly #found = new WeakMap<Message, Need[]>();
+
+  constructor({ probes, messages }: Session) {
+    this.#needs = new Map(probes.map((probe) => [probe, needsOf(probe, messages)]));
+  }
+
+  needsOf(probe: Probe): Need[] {
+    return this.#needs.get(probe) ?? [];
+  }
+
+  metBy(messages: readonly Message[]): Set<Need> {
+    const met = new Set<Need>();
+    for (const message of messages) {
+      for (const need of this.#found.get(message) ?? this.#search(message)) met.add(need);
+    }
+    return met;
+  }
+
+  #search(message: Message): Need[] {
+    const text = textOf(message);
+    const lower = text.toLowerCase();
+    const found = [...this.#needs.values()]
+      .flat()
+      .filter((need) =>
+        'evidence' in need
+          ? text.includes(need.evidence)
+          : need.spellings.some(
+              ({ value, anchor }) => lower.includes(anchor) && mentions(text, value),
+            ),
+      );
+    this.#found.set(message, found);
+    return found;
+  }
+}

@@ -1,0 +1,72 @@
+import { type Bundle, RUN_VERSION } from '../core/bundle.ts';
+import type { Probe } from '../core/dataset.ts';
+import type { Message } from '../core/message.ts';
+import { Account } from './account.ts';
+import { ask } from './ask.ts';
+import { faultOf } from './halt.ts';
+import type { Replayed } from './replay.ts';
+import type { Trial } from './run.ts';
+
+function byReference(request: readonly Message[], recorded: readonly Message[]): Bundle['request'] {
+  const indexes = new Map(recorded.map((message, index) => [message, index]));
+  return request.map((message) => indexes.get(message) ?? message);
+}
+
+/** Asks one probe from its snapshot, which no other probe sees. Faults end up in the bundle. */
+export async function runProbe(
+  probe: Probe,
+  { trial, replayed, signal }: { trial: Trial; replayed: Replayed; signal?: AbortSignal },
+): Promise<Bundle> {
+  const { run, preset, session } = trial;
+  const bundle: Bundle = {
+    version: RUN_VERSION,
+    preset: preset.name,
+    builtIn: preset.builtIn,
+    session: session.id,
+    trial: trial.trial,
+    probe,
+    byModel: run.model.id !== 'reader',
+    status: 'ok',
+    fired: replayed.record.fired,
+    kept: null,
+    request: [],
+    summaries: [],
+    spentUsd: 0,
+  };
+  const account = new Account();
+  const context = replayed.snapshots.get(probe.after)?.fork(account);
+  if (!context)
+    return settle({ ...bundle, status: replayed.record.status, fault: replayed.record.fault });
+
+  try {
+    const question: Message = { role: 'user', content: probe.question };
+    if (run.mode !== 'once') {
+      context.append(question);
+      await context.persist();
+    }
+    const request = await context.view(run.mode === 'once' ? question : undefined);
+    bundle.request = byReference(request, session.messages);
+    bundle.peakContext = context.sizeOf(request);
+    context.checkFit(bundle.peakContext);
+    Object.assign(
+      bundle,
+      context.losses.verdict(
+        probe,
+        request.filter((message) => message !== question),
+      ),
+    );
+    const { answer, peakContext } = await ask(request, { trial, account, signal });
+    Object.assign(bundle, { answer, peakContext });
+  } catch (error) {
+    Object.assign(bundle, faultOf(error));
+  }
+  const { summaries, spentUsd } = account;
+  return settle({ ...bundle, fired: context.fired, summaries, spentUsd });
+}
+
+/** Nothing reaches the model in an overflow, so that is a miss. A fault is no result at all. */
+function settle(bundle: Bundle): Bundle {
+  if (bundle.status === 'ok') return bundle;
+  const miss = bundle.status === 'overflow' && bundle.probe.type !== 'unanswerable';
+  return { ...bundle, kept: miss ? false : null, loss: undefined };
+}

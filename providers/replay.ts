@@ -1,0 +1,96 @@
+import { type Replay, RUN_VERSION } from '../core/bundle.ts';
+import type { Session } from '../core/dataset.ts';
+import { type Message, sharedPrefix } from '../core/message.ts';
+import { TraceRecorder } from '../core/trace-recorder.ts';
+import { Account } from './account.ts';
+import { Clock } from './clock.ts';
+import { FactIndex } from './fact-index.ts';
+import { type Fault, faultOf } from './halt.ts';
+import { LossTracker } from './loss-tracker.ts';
+import { ManagedContext } from './managed-context.ts';
+import type { Trial } from './run.ts';
+
+export interface Replayed {
+  record: Replay;
+  /** The context after each message that a probe follows. None from where the session stopped. */
+  snapshots: Map<number, ManagedContext>;
+}
+
+const indexes = new WeakMap<Session, FactIndex>();
+
+function indexOf(session: Session): FactIndex {
+  const index = indexes.get(session) ?? new FactIndex(session);
+  indexes.set(session, index);
+  return index;
+}
+
+/**
+ * Walks a recorded session. In mode `replay` the preset is applied before each assistant message,
+ * and the request is checked and counted, but not sent. In mode `once` it is applied only where a probe follows.
+ */
+export async function replay(trial: Trial): Promise<Replayed> {
+  const { run, preset, session } = trial;
+  const recorder = new TraceRecorder();
+  const clock = new Clock();
+  const when = (): { turn: number; seconds: number } => ({
+    turn: Math.max(1, clock.turn),
+    seconds: clock.seconds,
+  });
+  const account = new Account((call) =>
+    recorder.record({ purpose: 'summary', tools: [], ...when(), ...call }),
+  );
+  const context = new ManagedContext(trial, new LossTracker(indexOf(session)), account);
+
+  const probed = new Set(session.probes.map(({ after }) => after));
+  const snapshots = new Map<number, ManagedContext>();
+  // An assistant's greeting before anything else is scripted, and no call.
+  const opening = session.messages.findIndex(({ role }) => role !== 'system');
+  let previous: readonly Message[] = [];
+  let peakContext = 0;
+  let rewrites = 0;
+  let fault: Fault | undefined;
+  try {
+    for (const [index, message] of session.messages.entries()) {
+      if (run.mode === 'replay' && message.role === 'assistant' && index > opening) {
+        await context.persist();
+        const messages = await context.view();
+        const size = context.sizeOf(messages);
+        peakContext = Math.max(peakContext, size);
+        context.checkFit(size);
+        if (sharedPrefix(previous, messages) < previous.length) rewrites++;
+        recorder.record({
+          purpose: 'agent',
+          tools: session.tools,
+          ...when(),
+          messages,
+          reply: message,
+        });
+        previous = messages;
+      }
+      context.append(message);
+      clock.advance(message);
+      if (!probed.has(index)) continue;
+      const snapshot = context.fork();
+      if (run.mode === 'once') await snapshot.persist();
+      snapshots.set(index, snapshot);
+    }
+  } catch (error) {
+    fault = faultOf(error);
+  }
+  const record: Replay = {
+    version: RUN_VERSION,
+    preset: preset.name,
+    session: session.id,
+    trial: trial.trial,
+    status: 'ok',
+    ...fault,
+    fired: context.fired,
+    trace: recorder.trace,
+    peakContext,
+    rewrites,
+    summaries: account.summaries,
+    warnings: [...account.warnings],
+    spentUsd: account.spentUsd,
+  };
+  return { record, snapshots };
+}

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import type { Manifest } from '../core/bundle.ts';
+import { InputError } from '../core/errors.ts';
+import { writeAtomically } from '../core/files.ts';
+import { readStored } from '../core/stored.ts';
+import { groups, mean } from './rate.ts';
+import { type Cell, headlineOf, isScored, measure, type SavedRun } from './saved-run.ts';
+
+const VERSION = 1;
+
+const schema = z.object({
+  version: z.number(),
+  model: z.string(),
+  mode: z.string(),
+  /** Each session's fingerprint. */
+  sessions: z.record(z.string(), z.string()),
+  /** By preset, session and probe: the headline result, averaged over trials. Null is unknown. */
+  results: z.record(z.string(), z.record(z.string(), z.record(z.string(), z.number().nullable()))),
+});
+export type Baseline = z.infer<typeof schema>;
+
+function nest<Value>(
+  cells: Cell[],
+  key: (cell: Cell) => string,
+  value: (cells: Cell[]) => Value,
+): Record<string, Value> {
+  return Object.fromEntries(groups(cells, key).map((same) => [key(same[0] as Cell), value(same)]));
+}
+
+export function baselineOf({ manifest, cells }: SavedRun): Baseline {
+  const result = (trials: Cell[]): number | null => {
+    const known = trials.flatMap((cell) => measure(cell, headlineOf(manifest)) ?? []);
+    return known.length > 0 ? mean(known) : null;
+  };
+  const byProbe = (own: Cell[]): Record<string, number | null> =>
+    nest(own, ({ probe }) => probe.id, result);
+  return {
+    version: VERSION,
+    model: manifest.model,
+    mode: manifest.mode,
+    sessions: Object.fromEntries(manifest.sessions.map(({ id, fingerprint }) => [id, fingerprint])),
+    results: nest(
+      cells.filter(isScored),
+      ({ preset }) => preset,
+      (own) => nest(own, ({ session }) => session, byProbe),
+    ),
+  };
+}
+
+/** One line a preset and session, so that a change reads well in a diff. */
+export function writeBaseline(path: string, baseline: Baseline): void {
+  const format = (value: unknown, depth: number): string => {
+    if (depth === 3 || typeof value !== 'object' || value === null) return JSON.stringify(value);
+    const indent = '  '.repeat(depth);
+    const lines = Object.entries(value).map(
+      ([key, item]) => `${indent}  ${JSON.stringify(key)}: ${format(item, depth + 1)}`,
+    );
+    return `{\n${lines.join(',\n')}\n${indent}}`;
+  };
+  writeAtomically(path, `${format(baseline, 0)}\n`);
+}
+
+export const updateHint = (path: string): string =>
+  `context-evals gate runs/latest --baseline ${path} --update`;
+
+export function readBaseline(path: string): Baseline {
+  const { data, error } = schema.safeParse(readStored(path, VERSION));
+  if (data) return data;
+  const cause = `this is not a baseline (${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}).`;
+  throw new InputError({ place: path, cause, remedy: `Write one with: ${updateHint('FILE')}` });
+}
+
+/** Refuses a baseline whose results say nothing about this run's. */
+export function checkComparable(baseline: Baseline, manifest: Manifest, path: string): void {
+  const refuse = (cause: string): never => {
+    const remedy = `Run as the baseline was run, or run without it and replace it: ${updateHint(path)}`;
+    throw new InputError({ place: path, cause, remedy });
+  };
+  for (const key of ['model', 'mode'] as const) {
+    if (baseline[key] !== manifest[key])
+      refuse(`the baseline's ${key} is ${baseline[key]}, and this run's is ${manifest[key]}.`);
+  }
+  for (const { id, fingerprint } of manifest.sessions) {
+    if (baseline.sessions[id] === fingerprint) continue;
+    const how = Object.hasOwn(baseline.sessions, id) ? 'has changed' : 'is not in it';
+    refuse(`the baseline is of another dataset: session "${id}" ${how}.`);
+  }
+}

@@ -1,0 +1,68 @@
+import { stringify } from 'csv-stringify/sync';
+import { lostBy } from '../assertions/score.ts';
+import { paths } from '../core/run-folder.ts';
+import type { Cell } from './saved-run.ts';
+import type { SessionCost } from './session-cost.ts';
+
+type Columns<Row> = Record<string, (row: Row) => string | number | boolean | null | undefined>;
+
+/** Yes and no are 1 and 0, what does not apply is empty, and no text can become a formula. */
+export function toCsv<Row>(rows: readonly Row[], columns: Columns<Row>): string {
+  const records = rows.map((row) => Object.values(columns).map((read) => read(row)));
+  return stringify([Object.keys(columns), ...records], {
+    escape_formulas: true,
+    cast: { boolean: (value) => (value ? '1' : '0') },
+  });
+}
+
+export function resultsCsv(cells: readonly Cell[]): string {
+  return toCsv(cells, {
+    strategy: (cell) => cell.preset,
+    conversation: (cell) => cell.session,
+    followon_id: (cell) => cell.probe.id,
+    input_tokens: (cell) => cell.answer?.usage.input,
+    output_tokens: (cell) => cell.answer?.usage.output,
+    peak_context: (cell) => cell.peakContext,
+    response_text: (cell) => cell.answer?.text,
+    response_path: (cell) => cell.answer && paths.response(cell),
+    fact_recall: (cell) => cell.score.recall,
+    coherence: () => null,
+    hedging: () => null,
+    trial: (cell) => cell.trial,
+    probe_type: (cell) => cell.probe.type,
+    status: (cell) => cell.status,
+    fired: (cell) => cell.fired,
+    kept: (cell) => cell.kept,
+    retrieved: () => null,
+    lost_by: (cell) => lostBy(cell, cell.score.recall),
+    outcome: (cell) => cell.score.outcome,
+    retrieval_hit: () => null,
+    reciprocal_rank: () => null,
+    cached_tokens: (cell) => cell.answer?.usage.cacheRead,
+    tool_calls: (cell) => cell.answer?.toolCalls,
+    latency_ms: (cell) => cell.answer?.latencyMs,
+    ttft_ms: (cell) => cell.answer?.ttftMs,
+    graded_by: (cell) => (cell.score.recall !== null || cell.score.outcome ? 'code' : null),
+    answered_by: (cell) => cell.answer && (cell.byModel ? 'model' : 'offline reader'),
+    fault: (cell) => cell.fault,
+  });
+}
+
+export function sessionsCsv(costs: readonly SessionCost[]): string {
+  return toCsv(costs, {
+    strategy: ({ replay }) => replay.preset,
+    conversation: ({ replay }) => replay.session,
+    trial: ({ replay }) => replay.trial,
+    prices: (cost) => cost.prices,
+    calls: ({ replay }) => replay.trace.calls.length,
+    input_tokens: (cost) => cost.inputTokens,
+    cached_tokens: (cost) => cost.cachedTokens,
+    output_tokens: (cost) => cost.outputTokens,
+    peak_context: (cost) => cost.peakContext || null,
+    rewrites: ({ replay }) => replay.rewrites,
+    cost_usd: ({ costUsd }) => costUsd?.toFixed(8),
+    turns: (cost) => cost.turns,
+    summary_calls: ({ replay }) => replay.summaries.length,
+    status: ({ replay }) => replay.status,
+  });
+}

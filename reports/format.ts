@@ -1,0 +1,40 @@
+import type { Rate } from './rate.ts';
+
+/** Never rounds to 0% or 100%, since those mean none and all. */
+export function percent(share: number): string {
+  const rounded = Math.round(share * 100);
+  return `${share > 0 && share < 1 ? Math.min(99, Math.max(1, rounded)) : rounded}%`;
+}
+
+export function rateText(rate: Rate | null): string {
+  if (!rate) return '-';
+  return rate.atMost > rate.value
+    ? `${percent(rate.value).slice(0, -1)}-${percent(rate.atMost)}`
+    : percent(rate.value);
+}
+
+export function intervalText(rate: Rate | null): string {
+  if (!rate) return '-';
+  const [low, high] = rate.interval;
+  return `${Math.floor(low * 100)}-${Math.ceil(high * 100)}`;
+}
+
+export function dollars(amount: number): string {
+  if (amount === 0) return '$0';
+  const digits = amount >= 1000 ? 0 : Math.max(2, 2 - Math.floor(Math.log10(amount)));
+  return `$${amount.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits })}`;
+}
+
+export const whole = (count: number): string => Math.round(count).toLocaleString('en-US');
+
+export const counted = (count: number, noun: string): string =>
+  `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Breaks a paragraph into lines that fit a terminal, without any control character of a user's. */
+export function wrap(text: string, { width = 100, indent = '' } = {}): string {
+  const room = width - indent.length;
+  const lines = text
+    .replace(/\p{Cc}+/gu, ' ')
+    .match(new RegExp(`\\S.{0,${room - 1}}(?=\\s|$)|\\S{${room}}`, 'gu'));
+  return (lines ?? []).join(`\n${indent}`);
+}

@@ -1,0 +1,60 @@
+import type { Manifest, Replay } from '../core/bundle.ts';
+import { priceTrace } from '../core/ledger.ts';
+import { type PriceSheet, scaleFor } from '../core/prices.ts';
+import { sum } from './rate.ts';
+
+/** One replay, on one price sheet. */
+export interface SessionCost {
+  replay: Replay;
+  prices: string;
+  turns: number;
+  inputTokens: number;
+  outputTokens: number;
+  peakContext: number;
+  /** Null where the model's prices, and so its cache rules, are unknown. */
+  cachedTokens: number | null;
+  /** Also null for a session that stopped early or was not replayed, so that neither looks cheap. */
+  costUsd: number | null;
+}
+
+export const UNKNOWN_PRICES = 'unknown';
+
+/** Counts a model's tokens, where it has no price. */
+function tokensOnly(model: string): PriceSheet {
+  const rates = { input: 0, output: 0, cacheRead: 0 };
+  return {
+    id: UNKNOWN_PRICES,
+    scale: scaleFor(model),
+    cache: { rule: 'none', minTokens: 0 },
+    rates,
+    source: '',
+    date: '',
+  };
+}
+
+export function sessionCosts(
+  replays: readonly Replay[],
+  { prices, model, mode }: Manifest,
+): SessionCost[] {
+  const priced = prices.length > 0;
+  return replays.flatMap((replay) =>
+    (priced ? prices : [tokensOnly(model)]).map((sheet) => {
+      const calls = priceTrace(replay.trace, sheet);
+      const whole = priced && replay.status === 'ok' && mode !== 'once';
+      return {
+        replay,
+        prices: sheet.id,
+        turns: new Set(replay.trace.calls.map(({ turn }) => turn)).size,
+        inputTokens: sum(calls.map(({ usage }) => usage.input)),
+        outputTokens: sum(calls.map(({ usage }) => usage.output)),
+        peakContext: calls.reduce(
+          (peak, { usage }, index) =>
+            replay.trace.calls[index]?.purpose === 'agent' ? Math.max(peak, usage.input) : peak,
+          0,
+        ),
+        cachedTokens: priced ? sum(calls.map(({ usage }) => usage.cacheRead)) : null,
+        costUsd: whole ? sum(calls.map(({ costUsd }) => costUsd)) : null,
+      };
+    }),
+  );
+}

@@ -1,0 +1,126 @@
+import { addSpend, type Mode, RUN_VERSION, type Status } from '../core/bundle.ts';
+import { type Alarm, alarmsOf } from './alarms.ts';
+import { groups, type Rate, rateOf, sum } from './rate.ts';
+import { type Cell, headlineOf, isScored, measure, type SavedRun } from './saved-run.ts';
+import type { SessionCost } from './session-cost.ts';
+
+export interface PresetCost {
+  prices: string;
+  /** Modelled, for all sessions of one trial. Null unless every session has a cost. */
+  totalUsd: number | null;
+  perTurnUsd: number | null;
+  cachedShare: number | null;
+}
+
+export interface PresetSummary {
+  name: string;
+  builtIn?: string;
+  fired: boolean;
+  /** The offline reader wrote its summaries, so its figures measure that extractor. */
+  readerSummaries: boolean;
+  kept: Rate | null;
+  recall: Rate | null;
+  /** Unanswerable probes where the answer admitted as much. */
+  hedged: Rate | null;
+  statuses: Partial<Record<Status, number>>;
+  outcomes: Record<string, number>;
+  peakContext: number;
+  costs: PresetCost[];
+}
+
+export interface Summary {
+  version: typeof RUN_VERSION;
+  model: string;
+  /** False for the offline reader. */
+  languageModel: boolean;
+  headline: 'kept' | 'recall';
+  mode: Mode;
+  window: number;
+  datasets: string[];
+  sessions: number;
+  probes: number;
+  trials: number;
+  prices: { id: string; source: string; date: string }[];
+  /** What this run paid, which has nothing to do with the modelled costs. Null where unknown. */
+  spentUsd: number | null;
+  presets: PresetSummary[];
+  alarms: Alarm[];
+  notes: string[];
+}
+
+export function rateOver(cells: readonly Cell[], read: (cell: Cell) => number | null): Rate | null {
+  return rateOf(
+    cells.map((cell) => ({ session: cell.session, probe: cell.probe.id, value: read(cell) })),
+  );
+}
+
+function tally(values: readonly string[]): Record<string, number> {
+  return Object.fromEntries(groups(values, (value) => value).map((same) => [same[0], same.length]));
+}
+
+function presetCost(costs: SessionCost[], { manifest }: SavedRun): PresetCost {
+  const whole = costs.length === manifest.sessions.length * manifest.trials;
+  const total = whole ? addSpend(...costs.map(({ costUsd }) => costUsd)) : null;
+  const turns = sum(costs.map((cost) => cost.turns));
+  const cached = sum(costs.map(({ cachedTokens }) => cachedTokens ?? 0));
+  const known = total !== null && turns > 0;
+  return {
+    prices: costs[0]?.prices ?? '',
+    totalUsd: known ? total / manifest.trials : null,
+    perTurnUsd: known ? total / turns : null,
+    cachedShare: known ? cached / sum(costs.map(({ inputTokens }) => inputTokens)) : null,
+  };
+}
+
+function presetSummary(
+  { name, builtIn }: { name: string; builtIn?: string },
+  run: SavedRun,
+  costs: readonly SessionCost[],
+): PresetSummary {
+  const cells = run.cells.filter(({ preset }) => preset === name);
+  const replays = run.replays.filter(({ preset }) => preset === name);
+  const records = [...cells, ...replays];
+  const scored = cells.filter(isScored);
+  const unanswerable = cells.filter(
+    ({ probe, status }) => probe.type === 'unanswerable' && status === 'ok',
+  );
+  const own = costs.filter(({ replay }) => replay.preset === name);
+  return {
+    name,
+    builtIn,
+    fired: records.some(({ fired }) => fired),
+    readerSummaries:
+      run.manifest.model === 'reader' && records.some(({ summaries }) => summaries.length > 0),
+    kept: rateOver(scored, (cell) => measure(cell, 'kept')),
+    recall: rateOver(scored, (cell) => measure(cell, 'recall')),
+    hedged: rateOver(unanswerable, ({ score }) => Number(score.outcome === 'hedged')),
+    statuses: tally(cells.map(({ status }) => status)),
+    outcomes: tally(cells.flatMap(({ score }) => score.outcome ?? [])),
+    peakContext: records.reduce((peak, { peakContext = 0 }) => Math.max(peak, peakContext), 0),
+    costs: groups(own, ({ prices }) => prices).map((sheet) => presetCost(sheet, run)),
+  };
+}
+
+export function summarise(run: SavedRun, costs: readonly SessionCost[]): Summary {
+  const { model, mode, window, datasets, sessions, trials, prices, presets, notes } = run.manifest;
+  return {
+    version: RUN_VERSION,
+    model,
+    languageModel: model !== 'reader',
+    headline: headlineOf(run.manifest),
+    mode,
+    window,
+    datasets,
+    sessions: sessions.length,
+    probes: sum(sessions.map(({ probes }) => probes.length)),
+    trials,
+    prices: prices.map(({ id, source, date }) => ({ id, source, date })),
+    spentUsd: [...run.cells, ...run.replays].reduce<number | null>(
+      (total, { spentUsd }) => addSpend(total, spentUsd),
+      0,
+    ),
+    presets: presets.map((preset) => presetSummary(preset, run, costs)),
+    alarms: alarmsOf(run),
+    notes,
+  };
+}

@@ -1,0 +1,50 @@
+import type { Message } from '../core/message.ts';
+
+export interface StrategyContext {
+  /** The conversation so far, as it was before any strategy touched it. */
+  history: readonly Message[];
+  /** In mode `once`, the user's next message, which is appended after the rewrite. */
+  question?: string;
+  /** The context window, less the tool schemas, in the tokens of the run's model. */
+  window: number;
+  countTokens(input: string | readonly Message[]): number;
+  /** This strategy's own, for this session. Each probe gets a copy. */
+  state: Record<string, unknown>;
+  /** The run's model. Its calls are added to the session's cost. */
+  model: {
+    /** Rejects when the reply is empty, cut off or refused. */
+    complete(messages: readonly Message[], options?: { maxTokens?: number }): Promise<string>;
+  };
+}
+
+/** Rewrites the messages before a model call. It never changes its input. */
+export interface Strategy {
+  (
+    messages: readonly Message[],
+    context: StrategyContext,
+  ): readonly Message[] | Promise<readonly Message[]>;
+  /** The output is the history from then on. Otherwise it is the view for one call. */
+  persists?: boolean;
+}
+
+export interface Step {
+  name: string;
+  strategy: Strategy;
+}
+
+export interface Preset {
+  name: string;
+  /** The built-in preset that this is, whatever its name and settings. */
+  builtIn?: string;
+  steps: Step[];
+}
+
+export function persisting(strategy: Strategy): Strategy {
+  return Object.assign(strategy, { persists: true });
+}
+
+/** A strategy's state, which starts as `initial`. */
+export function stateOf<State extends object>(context: StrategyContext, initial: State): State {
+  for (const [key, value] of Object.entries(initial)) context.state[key] ??= value;
+  return context.state as State;
+}

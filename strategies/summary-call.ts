@@ -1,0 +1,65 @@
+import type { Message } from '../core/message.ts';
+import { countText, takeTokens } from '../core/tokens.ts';
+import type { StrategyContext } from './strategy.ts';
+
+const SUMMARY_PREFIX = 'Summary of prior conversation:\n\n';
+const WORDS_PER_TOKEN = 0.6;
+/** The model's own tokenizer and chat template may count more than we do. */
+const USABLE_SHARE = 0.75;
+
+export const SUMMARY_INSTRUCTIONS = `You write the notes that replace the earlier part of a conversation between a user and an assistant. The assistant will carry on from your notes alone.
+Record the user's goal, constraints and preferences; decisions, with their reasons; files read or changed; errors, with their causes; and the work that is still open.
+Copy names, paths, numbers and identifiers exactly. Where a value changed, give the latest. Write only what the transcript says, and do not answer or continue it.`;
+
+export function summaryMessage(text: string): Message {
+  return { role: 'user', content: SUMMARY_PREFIX + text };
+}
+
+export function isSummary(message: Message): boolean {
+  return message.role === 'user' && !!message.content?.startsWith(SUMMARY_PREFIX);
+}
+
+/** Cuts text into parts of at most `tokens`, at a line's end or a space where there is one. */
+function partsOf(text: string, tokens: number): string[] {
+  const parts = [];
+  for (let rest = text; rest; ) {
+    const head = takeTokens(rest, tokens) || rest;
+    const cuts = [head.lastIndexOf('\n'), head.lastIndexOf(' ')].map((index) => index + 1);
+    const cut = head === rest ? undefined : cuts.find((index) => index > head.length * 0.8);
+    parts.push(head.slice(0, cut));
+    rest = rest.slice(cut ?? head.length);
+  }
+  return parts;
+}
+
+/**
+ * Has the model shorten a text to about `tokens`. The model sees all of it: a text that is too
+ * long for the window goes in several calls, whose replies are joined in order.
+ */
+export async function writeSummary(
+  text: string,
+  { model, window, countTokens }: StrategyContext,
+  { instructions = SUMMARY_INSTRUCTIONS, tokens = 1000 } = {},
+): Promise<string> {
+  // Models overrun the length that they are asked for, and a summary that is cut off is an error.
+  const maxTokens = Math.floor(Math.min(2 * tokens, window / 4));
+  const size = countTokens(text);
+  const room = (window - maxTokens) * USABLE_SHARE - countTokens(instructions);
+  const parts =
+    size <= room
+      ? [text]
+      : partsOf(text, Math.max(50, Math.floor((room * countText(text)) / size)));
+  const words = Math.ceil(
+    (Math.min(tokens, maxTokens / 2, size / 3) * WORDS_PER_TOKEN) / parts.length,
+  );
+  const system = `${instructions}\nUse at most ${Math.max(words, 30)} words.`;
+  const replies = [];
+  for (const part of parts) {
+    const request: Message[] = [
+      { role: 'system', content: system },
+      { role: 'user', content: part },
+    ];
+    replies.push((await model.complete(request, { maxTokens })).trim());
+  }
+  return replies.join('\n\n');
+}
