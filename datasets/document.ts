@@ -24,6 +24,10 @@ export interface SourceFile {
 
 export function readSourceFile(path: string): SourceFile {
   const text = readText(path).replace(/\r\n?/g, '\n');
+  if (/^\s*```/.test(text)) {
+    const cause = 'the file opens with a Markdown code fence.';
+    throw new InputError({ place: path, cause, remedy: 'Remove the ``` lines around it.' });
+  }
   const namedJson = /\.(jsonl?|ndjson)$/i.test(path);
   if (!namedJson && !/^\s*[[{]/.test(text)) return fromYaml(path, text);
   const whole = tryJson(text);

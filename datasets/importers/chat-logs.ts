@@ -40,6 +40,8 @@ export function findChatLogs(value: unknown, log?: ImportLog, path: Path = []): 
   if (holders.length === 0) return [];
   const [only] = holders;
   const direct = holders.length === 1 && only !== undefined && isMessageList(value[only]);
+  // Chats under one question are a benchmark's haystack, and mean little one by one.
+  if (!direct && 'question' in value) return [];
   const unread = keys.filter(
     (name) => !holders.includes(name) && !(direct && READ_KEYS.includes(name)),
   );

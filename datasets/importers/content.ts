@@ -36,6 +36,14 @@ function partText(part: unknown, log: ImportLog): string {
   const type = scalarText(part.type) ?? 'text';
   const text = scalarText(type === 'refusal' ? part.refusal : part.text);
   if (text !== undefined && /text$|^refusal$/.test(type)) return text;
+  if (
+    type === 'text' &&
+    part.text == null &&
+    Object.keys(part).every((key) => key === 'type' || key === 'text')
+  ) {
+    log.count('Text parts without any text left out');
+    return '';
+  }
   const { source } = part;
   if (
     type === 'document' &&
