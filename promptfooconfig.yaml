@@ -20,8 +20,8 @@ tests:
       # Any run setting goes here too, such as:
       # model: anthropic:claude-haiku-4-5
 
-prompts: ['{{question}}']
+prompts: ["{{question}}"]
 extensions: [file://plugin/suite.ts:hooks]
 env:
   # A red cell is a finding. Errors exit 1, and a regression against a baseline exits 100.
-  PROMPTFOO_PASS_RATE_THRESHOLD: '0'
+  PROMPTFOO_PASS_RATE_THRESHOLD: "0"

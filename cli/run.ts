@@ -7,6 +7,7 @@ import { isBundled } from '../datasets/load.ts';
 import { checkSettings, SETTINGS, variableOf } from '../plugin/settings.ts';
 import { pluginFile } from '../plugin/test-cases.ts';
 import { DEFAULT_PRESETS } from '../strategies/catalogue.ts';
+import { positiveInteger } from './arguments.ts';
 import { runPromptfoo } from './promptfoo.ts';
 
 type Options = Record<string, string | boolean | undefined> & { presets?: string; config?: string };
@@ -52,8 +53,9 @@ function configFor(datasets: string[], presets: string[]): object {
 
 async function run(datasets: string[], options: Options): Promise<number> {
   const env = environmentOf(options);
+  const limit = options.maxConcurrency ? ['--max-concurrency', String(options.maxConcurrency)] : [];
   const evaluate = (config: string): Promise<number> =>
-    runPromptfoo(['eval', '--no-table', '--config', config], env);
+    runPromptfoo(['eval', '--no-table', '--config', config, ...limit], env);
   const presets = options.presets ?? process.env[variableOf('presets')];
   if (options.config && (datasets.length > 0 || options.presets)) {
     const remedy = 'Give either a config, or datasets and presets.';
@@ -96,6 +98,11 @@ export function runCommand(): Command {
     .argument('[dataset...]', 'a bundled name, a dataset file or a raw transcript')
     .option('--presets <a,b>', 'the presets to compare')
     .option('-c, --config <file>', 'run this promptfoo config')
+    .option(
+      '-j, --max-concurrency <n>',
+      'cells at once, as in promptfoo (default: 4)',
+      positiveInteger,
+    )
     .action(async (datasets: string[], options: Options) => {
       process.exitCode = await run(datasets, options);
     });

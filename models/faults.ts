@@ -20,7 +20,7 @@ interface SdkError {
 }
 
 const OVERFLOW =
-  /context_length_exceeded|exceed_context_size|prompt is too long|maximum context length|exceeds? (the )?(available )?context (window|size|length|limit)|exceed the configured limit|input token count.{0,40}exceeds|longer than the (maximum )?(context|model) length/i;
+  /context_length_exceeded|exceed_context_size|prompt is too long|maximum context length|exceeds? (the )?(available )?context (window|size|length|limit)|exceed the configured limit|input token count.{0,40}exceeds|model takes at most|longer than the (maximum )?(context|model) length/i;
 
 /** A bad key or an empty account, where the vendor does not say so in the status. */
 const DENIED =

@@ -72,7 +72,7 @@ function refuseTruncation(id: string, request: ModelRequest, usage: Usage): void
   throw new ModelError(
     'overflow',
     `the server silently truncated the prompt: it read ${usage.input} tokens of about ${sent}. ` +
-      `Raise its context window${ollama ? ' with OLLAMA_CONTEXT_LENGTH' : ''}.`,
+      `Raise its context window${ollama ? ' with OLLAMA_CONTEXT_LENGTH' : ''}, and check that its chat template passes tool calls on.`,
   );
 }
 

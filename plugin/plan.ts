@@ -1,9 +1,10 @@
 import { basename, resolve } from 'node:path';
-import type { Session } from '../core/dataset.ts';
+import type { Dataset, Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import { loadSheets } from '../core/price-file.ts';
 import { findSheet, type PriceSheet, scaleFor } from '../core/prices.ts';
-import { loadDataset } from '../datasets/load.ts';
+import { checkDataset } from '../datasets/check.ts';
+import { isBundled, loadDataset } from '../datasets/load.ts';
 import { openModel } from '../models/open-model.ts';
 import type { Run } from '../providers/run.ts';
 import type { Settings } from './settings.ts';
@@ -22,6 +23,14 @@ export interface Plan {
   notes: string[];
 }
 
+/** A leaked or absent fact bends the figures, but the check is a heuristic, so the run goes on. */
+function doubtsAbout(dataset: Dataset): string[] {
+  const [first, ...rest] = checkDataset(dataset).filter(({ severity }) => severity === 'error');
+  if (!first) return [];
+  const more = rest.length > 0 ? ` \`context-evals check\` lists ${rest.length} more.` : '';
+  return [`WARNING, the figures may be wrong: ${first.place} ${first.cause}${more}`];
+}
+
 async function loadSessions(
   sources: string[],
   baseDir: string,
@@ -30,7 +39,8 @@ async function loadSessions(
   const notes = [];
   for (const source of sources) {
     const dataset = await loadDataset(source, { baseDir });
-    notes.push(...dataset.notes.map((note) => `${basename(source)}: ${note}`));
+    const said = [...dataset.notes, ...(isBundled(source) ? [] : doubtsAbout(dataset))];
+    if (said.length > 0) notes.push(`${basename(source)}: ${said.join(' ')}`);
     for (const session of dataset.sessions.filter(({ probes }) => probes.length > 0)) {
       if (sessions.has(session.id)) {
         const remedy = 'Rename one, or merge the files with `context-evals import`.';

@@ -84,6 +84,13 @@ export default class PresetProvider implements ApiProvider {
         cacheCreationInputTokens: answer.usage.cacheWrite,
       },
     };
-    return { output: outputOf(bundle), tokenUsage, cost, latencyMs: answer?.latencyMs, metadata };
+    const source = answer && !bundle.byModel ? '[offline reader]\n' : '';
+    return {
+      output: source + outputOf(bundle),
+      tokenUsage,
+      cost,
+      latencyMs: answer?.latencyMs,
+      metadata,
+    };
   }
 }

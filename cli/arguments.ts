@@ -1,0 +1,6 @@
+import { InvalidArgumentError } from 'commander';
+
+export function positiveInteger(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
+  return Number(value);
+}

@@ -1,0 +1,181 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { dataset, probe, smallSession } from './support/conversations.ts';
+import { project } from './support/project.ts';
+import { assistant, TEMPLATE_TEXT, user } from './support/vendor-fixtures.ts';
+import { startVendorServer } from './support/vendor-server.ts';
+
+async function serve(options) {
+  const server = await startVendorServer(options);
+  onTestFinished(() => server.close());
+  return server;
+}
+const small = () => project({ 'small.json': dataset(smallSession()) });
+const RESULTS = 'runs/latest/results.csv';
+
+describe('with a served model', () => {
+  it.each(['anthropic:claude-haiku-4-5', 'openai:gpt-6-luna'])(
+    '%s: recall, repeats and the response cache',
+    async (model) => {
+      const server = await serve({
+        reply: ({ text }) => (text.includes('9431') ? 'It is 9431.' : "I don't know."),
+      });
+      const { cli, csv, json } = small();
+      const env = {
+        OPENAI_BASE_URL: server.url,
+        ANTHROPIC_BASE_URL: server.url.replace('/v1', ''),
+      };
+      const args = [
+        'run',
+        'small.json',
+        '--presets',
+        'full_history,sliding_window',
+        '--model',
+        model,
+        '--repeat',
+        '2',
+      ];
+      expect(await cli(args, env)).toMatchObject({ code: 0 });
+      expect(server.requests.filter(({ rejected }) => !rejected)).toHaveLength(12);
+      const [first, sessions] = [csv(RESULTS), csv('runs/latest/sessions.csv')];
+      expect(
+        first
+          .filter((row) => row.trial === '2')
+          .map((row) => [row.fact_recall, row.outcome, row.lost_by.slice(0, 7)]),
+      ).toEqual([
+        ['1', 'correct', ''],
+        ['0', 'fabricated', 'present'],
+        ['0', 'fabricated', 'present'],
+        ['0', 'hedged', 'sliding'],
+        ['0', 'hedged', 'sliding'],
+        ['0', 'hedged', 'present'],
+      ]);
+      expect(json('runs/latest/summary.json').spentUsd).toBeGreaterThan(0);
+
+      await cli(args, env);
+      expect(server.requests).toHaveLength(12);
+      expect([csv(RESULTS), csv('runs/latest/sessions.csv')]).toEqual([first, sessions]);
+      expect(json('runs/latest/summary.json').spentUsd).toBe(0);
+    },
+  );
+
+  it("passes template text byte for byte, and calls an unknown model's cost unknown", async () => {
+    const server = await serve({ reply: () => '=1+1 {{ 6*7 }}' });
+    const text = TEMPLATE_TEXT.join('\n');
+    const probes = [
+      probe('a', `file:///no/such ${text}`, ['9431']),
+      probe('b', 'package:none:x', ['9431']),
+    ];
+    const { cli, csv, read } = project({
+      'd.json': dataset({
+        id: '../{{ x',
+        messages: [user(`${text} 9431`), assistant('Ok.')],
+        probes,
+      }),
+    });
+    const { code, stdout } = await cli([
+      'run',
+      'd.json',
+      '--presets',
+      'full_history',
+      '--model',
+      'openai:local',
+      '--base-url',
+      server.url,
+    ]);
+    expect(code).toBe(0);
+    expect(server.requests.map(({ body }) => body.messages.at(-1).content).sort()).toEqual(
+      probes.map(({ question }) => question),
+    );
+    expect(stdout).toMatch(/full_history .* unknown/);
+    expect(csv('runs/latest/sessions.csv')[0].cost_usd).toBe('');
+    expect(csv(RESULTS)[0].response_text).toBe("'=1+1 {{ 6*7 }}");
+    expect(read(`runs/latest/${csv(RESULTS)[0].response_path}`)).toBe('=1+1 {{ 6*7 }}');
+  });
+
+  it('exits 1 for a failed call, once the other cells have finished', async () => {
+    const server = await serve({
+      reply: ({ text }) => (text.includes('Which squad') ? { status: 429 } : '9431'),
+    });
+    const { cli, csv, json } = small();
+    const args = [
+      'run',
+      'small.json',
+      '--presets',
+      'full_history',
+      '--model',
+      'openai:local',
+      '--base-url',
+      server.url,
+    ];
+    expect((await cli(args, { CONTEXT_EVALS_TIMEOUT: '5' })).code).toBe(1);
+    expect(csv(RESULTS).map((row) => [row.status, row.fact_recall])).toEqual([
+      ['ok', '1'],
+      ['ok', '0'],
+      ['error', ''],
+    ]);
+    expect(json('runs/latest/summary.json').presets[0].recall).toMatchObject({ n: 2, value: 0.5 });
+    expect(
+      (await cli(['gate', 'runs/latest', '--baseline', 'b.json', '--update'])).stderr,
+    ).toContain('cannot be a baseline');
+  });
+});
+
+describe('offline', () => {
+  it('shows an overflow as a result with no cost, with the flag above the variable', async () => {
+    const { cli, csv } = small();
+    const args = ['run', 'small.json', '--presets', 'full_history,no_history', '--window', '4000'];
+    const { code, stdout } = await cli(args, { CONTEXT_EVALS_WINDOW: '900000' });
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/full_history +0% .* overflow/);
+    expect(csv('runs/latest/sessions.csv').map((row) => row.cost_usd === '')).toEqual([
+      true,
+      true,
+      false,
+      false,
+    ]);
+  });
+
+  it('shows an idle preset as the same as full history, and overwrites no earlier run', async () => {
+    const { cli, read } = small();
+    const args = ['run', 'small.json', '--presets', 'full_history,summarization', '--out', 'mine'];
+    expect((await cli(args)).stdout).toMatch(/summarization +same as full history/);
+    const before = read('mine/run.json');
+    expect(await cli(args)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('overwrites nothing'),
+    });
+    expect(read('mine/run.json')).toBe(before);
+  });
+
+  it.skipIf(!process.env.CONTEXT_EVALS_TEST_DATA)(
+    'plants and runs tau-bench (needs CONTEXT_EVALS_TEST_DATA)',
+    async () => {
+      const { cli, json } = project();
+      const file = join(
+        process.env.CONTEXT_EVALS_TEST_DATA,
+        'openai-chat/tau-bench-airline-gpt-4o.json',
+      );
+      expect((await cli(['run', file, '--presets', 'full_history,no_history'])).code).toBe(0);
+      expect(json('runs/latest/summary.json')).toMatchObject({
+        sessions: 15,
+        presets: [{ kept: { value: 1 } }, { kept: { value: 0 } }],
+      });
+    },
+  );
+});
+
+it.each([
+  [['missing.yaml'], /missing\.yaml/],
+  [['small.json', '--presets', 'compction'], /Did you mean "compaction"\?/],
+  [['small.json', '--window', 'lots'], /--window: +window cannot be "lots"/],
+  [['small.json', '--model', 'anthropic:claude-haiku-4-5'], /ANTHROPIC_API_KEY/],
+  [['small.json', '--baseline', 'small.json'], /not a baseline/],
+])('bad input %j exits 1 with a remedy, no stack trace and no folder', async (args, message) => {
+  const { cli, dir } = small();
+  const { code, stderr, output } = await cli(['run', ...args]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(message)]);
+  expect(output).not.toMatch(/^\s+at /m);
+  expect(existsSync(join(dir, 'runs'))).toBe(false);
+});
