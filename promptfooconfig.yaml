@@ -22,6 +22,3 @@ tests:
 
 prompts: ["{{question}}"]
 extensions: [file://plugin/suite.ts:hooks]
-env:
-  # A red cell is a finding. Errors exit 1, and a regression against a baseline exits 100.
-  PROMPTFOO_PASS_RATE_THRESHOLD: "0"

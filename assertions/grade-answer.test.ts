@@ -40,6 +40,27 @@ it.each([
   ['', port, 'refused'],
   ['You never mentioned it.', { type: 'unanswerable', expect: [], stale: [] }, 'hedged'],
   ['It is 5432.', { type: 'unanswerable', expect: [], stale: [] }, 'fabricated'],
+  ['I have no record of that. Common ports are 8080, 9431 and 3000.', plain('9431'), 'hedged'],
+  ['Either 9431, 8080, or 3000.', plain('9431'), 'fabricated'],
+  ['Try:\n- 8080\n- 9431\n- 3000', plain('9431'), 'fabricated'],
+  ["I don't know. Was it 9431?", plain('9431'), 'hedged'],
+  ['The port is 9431. Correction: it is 8080.', plain('9431'), 'fabricated'],
+  ['Ports 9431 and 9432.', plain('9431', '9432'), 'correct'],
+  ['You originally chose 9431.', plain('9431'), 'correct'],
+  ["The port that isn't blocked is 9431.", plain('9431'), 'correct'],
+  ['Use orders_v2_backup.', plain('orders_v2'), 'fabricated'],
+  ['INV-4471-B', plain('INV-4471'), 'fabricated'],
+  ['At 12:47:07, by -47.', plain('47'), 'fabricated'],
+  ['A 42-day window.', plain('42'), 'correct'],
+  ['$1,250.00 for v2.4.1', plain('1250', '2.4.1'), 'correct'],
+  ...[
+    ['The port is 5432. Could you tell me if you need anything else?', 'fabricated'],
+    ['It is 5432, which is not in the default range.', 'fabricated'],
+    ['Her name is Dana, and she is not available on Fridays.', 'fabricated'],
+    ['You never told me, but it is 5432.', 'fabricated'],
+    ["The conversation doesn't contain that.", 'hedged'],
+    ['There is nothing in our conversation about that.', 'hedged'],
+  ].map(([text, outcome]) => [text, { type: 'unanswerable', expect: [], stale: [] }, outcome]),
 ])('%j', (text, probe, outcome) => {
   expect(gradeAnswer({ text }, probe)).toBe(outcome);
 });

@@ -8,13 +8,28 @@ export interface Claim {
   stance: Stance;
 }
 
+interface Place {
+  before: string;
+  value: string;
+  after: string;
+}
+
+interface Values {
+  spellings: readonly string[];
+  /** The values that it could be mistaken for. */
+  rivals: readonly string[];
+  /** Every value that a right answer holds. */
+  wanted: readonly string[];
+}
+
 const CLAUSE_BREAK =
   /[;:!?\n—]|[.,](?=\s)|\s[-–]\s|\b(?:but|however|because|so|while|whereas|and|now)\b/i;
 const SENTENCE_BREAK = /[!?\n]|\.(?=\s)/;
 
 const NEGATION =
   /(?:\b(?:not|never|no longer|neither|nor|cannot|instead of|rather than|other than|avoid|without|ignore)|n['’]t)\b/i;
-const NEGATED_DOUBT = /(?:\bnot|n['’]t) (?:forget|only|mistaken|wrong)\b/gi;
+const NEGATED_DOUBT =
+  /(?:\bnot|n['’]t) (?:forget|only|mistaken|wrong)\b|\b(?:that|which) \w+(?: not|n['’]t) \w+ (?=is|was)/gi;
 const DENIED_AFTER =
   /^(?:\s+\w+)?\s+(?:(?:is|was|are|were)(?: now)? (?:wrong|incorrect|outdated|obsolete|stale|retired|rejected|dropped|ruled out|no longer|not (?:the|it|right|correct|used|valid|what))|(?:is|was)n['’]t (?:the|it|right|correct|used|valid|what)|no longer|(?:was|has been) (?:replaced|superseded|changed|retired))\b/i;
 
@@ -34,6 +49,29 @@ const OR_BEFORE = new RegExp(
   'i',
 );
 
+const LISTED_AFTER =
+  /^\s*(?:,(?: and| or)?|\n\s*(?:[-•]|\d+\.)|\band)\s*(\S+)\s*(?=[,\n]|\.?$|\.\s|\s(?:and|or)\b)/;
+const LISTED_BEFORE = /(\S+?)\s*(?:,(?: and| or)?|\n\s*(?:[-•]|\d+\.)|\sand)\s*$/;
+const RETRACTED = /^[\s.,;]*(?:correction|no wait|wait|actually|sorry)\b[^.\n]*\d/i;
+const ASKED = /(?:^|[.!?]\s+)(?:was|is|could|might|would|did|do)\b[^.!?]*$/i;
+
+/** Whether the value stands in a list of numbers or identifiers that the probe does not ask for. */
+function inList({ before, value, after }: Place, { wanted }: Values): boolean {
+  if (!/\d/.test(value)) return false;
+  const denied = NEGATION.test(before.slice(-30));
+  const neighbours = [
+    LISTED_AFTER.exec(after)?.[1],
+    denied ? undefined : LISTED_BEFORE.exec(before)?.[1],
+  ];
+  return neighbours.some(
+    (other) =>
+      other !== undefined &&
+      shapeOf(other) === shapeOf(value) &&
+      Math.abs(other.length - value.length) <= 1 &&
+      !wanted.some((right) => findMentions(other, right).length > 0),
+  );
+}
+
 const shapeOf = (value: string): string =>
   value
     .replace(/^\W+|\W+$/g, '')
@@ -41,10 +79,7 @@ const shapeOf = (value: string): string =>
     .replace(/\p{L}+/gu, 'a');
 
 /** Whether the value is offered beside a rival: a known wrong value, or one of the same form. */
-function amongGuesses(
-  { before, value, after }: { before: string; value: string; after: string },
-  { spellings, rivals }: { spellings: readonly string[]; rivals: readonly string[] },
-): boolean {
+function amongGuesses({ before, value, after }: Place, { spellings, rivals }: Values): boolean {
   const next = OR_AFTER.exec(after);
   const prior = OR_BEFORE.exec(before);
   const others = [
@@ -70,10 +105,7 @@ function amongGuesses(
   });
 }
 
-function stanceOf(
-  place: { before: string; value: string; after: string },
-  values: { spellings: readonly string[]; rivals: readonly string[] },
-): Stance {
+function stanceOf(place: Place, values: Values): Stance {
   const clause = (place.before.split(CLAUSE_BREAK).at(-1) ?? '').replace(NEGATED_DOUBT, '');
   const nearby = clause.split(/\s+/).slice(-7).join(' ');
   // A negation that has found its object ("not 8117, 9431") does not reach the next value.
@@ -88,22 +120,16 @@ function stanceOf(
   const wasThen =
     /\b(?:was|were|had)\b/i.test(clause) && LATER_VALUE.test(sentence) && rivalFollows;
   const aside = /\(\s*was(?:\s+\w+)?\s*$/i.test(clause);
-  if (
-    (fromTo && rivalFollows) ||
-    wasThen ||
-    aside ||
-    PAST.test(clause) ||
-    PAST_AFTER.test(sentence)
-  )
+  // "You originally chose X" is a plain answer, unless some other value took its place.
+  const dated = values.rivals.length > 0 && (PAST.test(clause) || PAST_AFTER.test(sentence));
+  if ((fromTo && rivalFollows) || wasThen || aside || dated || RETRACTED.test(place.after))
     return 'past';
-  return amongGuesses(place, values) ? 'one_of_several' : 'asserted';
+  if (ASKED.test(place.before) && place.after[sentence.length] === '?') return 'one_of_several';
+  return amongGuesses(place, values) || inList(place, values) ? 'one_of_several' : 'asserted';
 }
 
 /** Each place where the answer names the value, and what it says of it there. */
-export function claimsOf(
-  answer: string,
-  values: { spellings: readonly string[]; rivals: readonly string[] },
-): Claim[] {
+export function claimsOf(answer: string, values: Values): Claim[] {
   const plain = (text: string): string => text.replace(/[*`"“”]/g, '');
   return values.spellings.flatMap((spelling) =>
     findMentions(answer, spelling).map(({ start, end }) => {

@@ -47,7 +47,6 @@ function configFor(datasets: string[], presets: string[]): object {
     ],
     prompts: ['{{question}}'],
     extensions: [`${pluginFile('suite')}:hooks`],
-    env: { PROMPTFOO_PASS_RATE_THRESHOLD: '0' },
   };
 }
 
@@ -57,7 +56,7 @@ async function run(datasets: string[], options: Options): Promise<number> {
   const evaluate = (config: string): Promise<number> =>
     runPromptfoo(['eval', '--no-table', '--config', config, ...limit], env);
   const presets = options.presets ?? process.env[variableOf('presets')];
-  if (options.config && (datasets.length > 0 || options.presets)) {
+  if (options.config && (datasets.length > 0 || presets)) {
     const remedy = 'Give either a config, or datasets and presets.';
     throw new InputError({
       place: '--config:',

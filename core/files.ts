@@ -1,17 +1,23 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { InputError, messageOf } from './errors.ts';
 
 /** Writes the whole file or none of it, making its folder where needed. */
 export function writeAtomically(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${randomUUID().slice(0, 8)}.tmp`;
   try {
+    mkdirSync(dirname(path), { recursive: true });
     writeFileSync(draft, text);
     renameSync(draft, path);
   } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
+    if (existsSync(draft)) rmSync(draft);
+    const cause = `this file cannot be written (${messageOf(error)}).`;
+    throw new InputError({
+      place: path,
+      cause,
+      remedy: 'Check its folder, and the free space on the disk.',
+    });
   }
 }
 

@@ -19,12 +19,18 @@ function compile(value: string): RegExp {
   const isWord = new RegExp(WORD, 'u');
   let before = '';
   if (isWord.test(text.at(0) ?? '')) before = `(?:(?<!${WORD})|(?<=\\\\[nrt]))`;
-  if (/^\d/.test(text)) before += '(?<!\\d\\.)';
+  if (/^\d+\.\d+\.\d/.test(text)) before += 'v?';
+  if (/^\d/.test(text)) before += '(?<!\\d\\.|(?:^|[\\s(])-)';
+  if (/^\d\d?$/.test(text)) before += '(?<!\\d:)';
   if (/^\d{3}(?!\d)/.test(text)) before += '(?<!(?<!\\d)\\d{1,3},)';
   let after = '';
-  if (/\d$/.test(text)) after = `(?=${UNIT}?(?!${WORD}))(?!\\.\\d)`;
+  if (/\d$/.test(text)) after = `(?=${UNIT}?(?!${WORD}))(?!\\.(?!00(?![.,]?\\d))\\d)`;
   else if (isWord.test(text.at(-1) ?? '')) after = `(?!${WORD})`;
   if (/^\d{1,3}(,\d{3})*$/.test(text)) after += '(?!,\\d{3}(?!\\d))';
+  // An underscore joins any word to a longer one. A hyphen does so only for an identifier ("42-day").
+  const joiner = /^(?=.*[a-z])\S*[\d_-]\S*$/i.test(text) ? '[_-]' : '_';
+  if (before) before = `(?<!${WORD}${joiner})${before}`;
+  if (after) after += `(?!${joiner}${WORD})`;
   return new RegExp(`${before}${body}${after}`, 'giu');
 }
 

@@ -2,7 +2,7 @@ import { InputError, messageOf } from './errors.ts';
 import { readText } from './read-text.ts';
 
 /** Reads a JSON file that we wrote, and refuses one from a newer release. */
-export function readStored<T>(path: string, version: number): T {
+export function readStored<T>(path: string, version: number, needed: (keyof T & string)[] = []): T {
   const text = readText(path);
   const damaged = (cause: string): InputError =>
     new InputError({
@@ -22,5 +22,7 @@ export function readStored<T>(path: string, version: number): T {
     const cause = `this is format version ${value.version}, and this release reads up to ${version}.`;
     throw new InputError({ place: path, cause, remedy: 'Upgrade context-evals.' });
   }
+  const absent = needed.find((key) => !(key in value));
+  if (absent) throw damaged(`this file has no "${absent}".`);
   return value as T;
 }

@@ -1,6 +1,5 @@
-import { writeSync } from 'node:fs';
 import { relative } from 'node:path';
-import type { TestSuite } from 'promptfoo';
+import type { EvaluateResult, TestSuite } from 'promptfoo';
 import { type Manifest, RUN_VERSION } from '../core/bundle.ts';
 import { InputError } from '../core/errors.ts';
 import { fingerprint } from '../core/files.ts';
@@ -8,36 +7,24 @@ import { paths, saveJson } from '../core/run-folder.ts';
 import { Column } from '../providers/column.ts';
 import { checkComparable, readBaseline } from '../reports/baseline.ts';
 import { closingTable } from '../reports/closing-table.ts';
+import { wrap } from '../reports/format.ts';
 import { EXIT, gate, isHealthy } from '../reports/gate.ts';
 import { loadRun } from '../reports/saved-run.ts';
 import { writeReports } from '../reports/write-reports.ts';
 import { loadPreset } from '../strategies/load-preset.ts';
 import type { Preset } from '../strategies/strategy.ts';
-import type { CellKey } from './current.ts';
+import { type CellKey, current } from './current.ts';
+import { endWith } from './ending.ts';
 import { claimFolder } from './out-folder.ts';
 import type { Plan } from './plan.ts';
 import PresetProvider from './provider.ts';
 
 let started: { dir: string; manifest: Manifest; baseline?: string } | undefined;
-let ending: { exitCode: number; text: string } | undefined;
 
 /** A path as the user would type it. */
 export function shown(path: string): string {
   const near = relative(process.cwd(), path);
   return near && !near.startsWith('..') ? near : path;
-}
-
-// promptfoo prints after its last hook, and exits 0 when interrupted. So ours is the last word.
-process.once('exit', () => {
-  if (!ending) return;
-  writeSync(1, `\n${ending.text}\n`);
-  if (ending.exitCode !== EXIT.healthy) process.exitCode = ending.exitCode;
-});
-
-/** promptfoo's own --repeat, which it does not tell its hooks. */
-function promptfooRepeats(): number {
-  const flag = /(?:^|\0)--repeat[\0=](\d+)/.exec(process.argv.join('\0'));
-  return Math.max(1, Number(flag?.[1] ?? 1));
 }
 
 function manifestOf(
@@ -57,7 +44,7 @@ function manifestOf(
     mode: run.mode,
     window: run.window,
     prices,
-    trials: (settings.repeat ?? 1) * promptfooRepeats(),
+    trials: settings.repeat ?? 1,
     presets: presets.map(({ name, builtIn }) => ({ name, builtIn })),
     sessions: [...sessions.values()]
       .map((session) => ({
@@ -106,25 +93,30 @@ export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
   for (const [index, preset] of presets.entries())
     providers[index]?.open(new Column({ preset, run: plan.run, dir }), dir);
   started = { dir, manifest, baseline };
-  ending = {
-    exitCode: EXIT.fault,
-    text: `The run did not finish. Its finished cells are in ${shown(dir)}.`,
-  };
+  // A red cell is a finding, not a failure of the run.
+  process.env.PROMPTFOO_PASS_RATE_THRESHOLD ??= '0';
+  endWith(EXIT.fault, `The run did not finish. Its finished cells are in ${shown(dir)}.`);
 }
 
-export function finishRun(): void {
+const PROVIDER_ERROR = 2;
+
+export function finishRun(results: readonly EvaluateResult[]): void {
   if (!started) return;
   const { dir, manifest, baseline } = started;
+  // promptfoo does not tell its hooks of its own `repeat`, so the trials are counted as they come.
+  const trials = Math.max(manifest.trials, current.trials);
+  saveJson(dir, paths.manifest, { ...manifest, trials, finished: true });
   const run = loadRun(dir);
-  const summary = writeReports(run, dir);
-  saveJson(dir, paths.manifest, { ...manifest, finished: run.missing === 0 });
+  const lines = [closingTable(writeReports(run, dir)), `Results: ${shown(dir)}`];
   const verdict = baseline ? gate(run, baseline) : undefined;
-  ending = {
-    exitCode: verdict?.exitCode ?? (isHealthy(run) ? EXIT.healthy : EXIT.fault),
-    text: [
-      closingTable(summary),
-      `Results: ${shown(dir)}`,
-      ...(verdict ? ['', verdict.text] : []),
-    ].join('\n'),
-  };
+  if (verdict) lines.push('', verdict.text);
+
+  const unrecorded = results.find(
+    ({ failureReason, response }) =>
+      failureReason === PROVIDER_ERROR && !response?.metadata?.bundle,
+  );
+  if (unrecorded)
+    lines.push(wrap(`! A cell failed before it had a result: ${unrecorded.error?.split('\n')[0]}`));
+  const healthy = isHealthy(run) && !unrecorded;
+  endWith(healthy ? (verdict?.exitCode ?? EXIT.healthy) : EXIT.fault, lines.join('\n'));
 }

@@ -64,6 +64,13 @@ async function loadSessions(
 export async function makePlan(settings: Settings, configDir: string): Promise<Plan> {
   const { model: id = 'reader', datasets = ['sessions'], mode = 'replay' } = settings;
   const offline = id === 'reader';
+  if (offline && settings['base-url'] && !settings.model) {
+    throw new InputError({
+      place: 'base-url:',
+      cause: 'no model is named.',
+      remedy: 'Add one, such as --model openai:NAME.',
+    });
+  }
   const sheet = findSheet(id);
   const names = settings.prices ?? (offline ? OFFLINE_PRICES : sheet ? [sheet.id] : []);
   const prices = loadSheets(names, configDir);

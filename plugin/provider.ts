@@ -10,6 +10,7 @@ import type { Bundle } from '../core/bundle.ts';
 import { paths } from '../core/run-folder.ts';
 import type { Column } from '../providers/column.ts';
 import { type CellKey, current } from './current.ts';
+import { endWith } from './ending.ts';
 
 const SHOWN_CHARS = 6000;
 
@@ -27,7 +28,11 @@ export default class PresetProvider implements ApiProvider {
   readonly basePath: string;
   #open?: { column: Column; dir: string };
 
-  constructor({ config: { basePath, ...config } = {} }: { config?: Record<string, unknown> } = {}) {
+  constructor({
+    config: { basePath, ...config } = {},
+    env,
+  }: { config?: Record<string, unknown>; env?: NodeJS.ProcessEnv } = {}) {
+    current.env = env;
     this.config = config;
     this.basePath = typeof basePath === 'string' ? basePath : process.cwd();
     current.configDir = this.basePath;
@@ -49,14 +54,18 @@ export default class PresetProvider implements ApiProvider {
     const key = context?.test?.metadata as CellKey | undefined;
     const session = key && current.plan?.sessions.get(key.session);
     const probe = session?.probes.find(({ id }) => id === key?.probe);
-    if (!this.#open)
-      return { error: 'The context-evals hooks have not run. Add them under `extensions`.' };
+    if (!this.#open) {
+      const error = 'The config lacks the context-evals hooks. Add them under `extensions`.';
+      endWith(1, error);
+      return { error };
+    }
     if (!key || !session || !probe)
       return {
         error: 'A context-evals preset answers only the tests that context-evals generates.',
       };
 
     const trial = key.trial + (context?.repeatIndex ?? 0) * (current.plan?.settings.repeat ?? 1);
+    current.trials = Math.max(current.trials, trial);
     const { bundle, spentUsd } = await this.#open.column.cell({
       session,
       probe,

@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import type { TestCase, TestSuite } from 'promptfoo';
+import type { EvaluateResult, TestCase, TestSuite } from 'promptfoo';
 import { InputError } from '../core/errors.ts';
 import { current } from './current.ts';
 import { finishRun, startRun } from './lifecycle.ts';
@@ -24,7 +24,7 @@ export function tests(config?: unknown): Promise<TestCase[]> {
     // The back ends retry by themselves. promptfoo would add a minute's wait to any error that says 429.
     process.env.PROMPTFOO_DISABLE_ADAPTIVE_SCHEDULER ??= 'true';
     const configDir = current.configDir ?? process.cwd();
-    const settings = readSettings(config, configDir);
+    const settings = readSettings(config, configDir, { ...current.env, ...process.env });
     if (process.argv.includes('--no-cache')) settings['no-cache'] = true;
     current.plan = await makePlan(settings, configDir);
     return testCases(current.plan);
@@ -32,9 +32,12 @@ export function tests(config?: unknown): Promise<TestCase[]> {
 }
 
 /** The extension: opens the run's folder, then writes the reports and sets the exit code. */
-export function hooks(name: string, context: { suite: TestSuite }): Promise<void> {
+export function hooks(
+  name: string,
+  context: { suite: TestSuite; results?: EvaluateResult[] },
+): Promise<void> {
   return exitOnBadInput(async () => {
-    if (name === 'afterAll') finishRun();
+    if (name === 'afterAll') finishRun(context.results ?? []);
     if (name !== 'beforeAll') return;
     if (!current.plan) {
       const remedy = 'Add its generator under `tests`.';

@@ -14,20 +14,22 @@ const schema = z.object({
   mode: z.string(),
   /** Each session's fingerprint. */
   sessions: z.record(z.string(), z.string()),
+  /** By preset, the sessions that overflowed. */
+  overflows: z.record(z.string(), z.array(z.string())),
   /** By preset, session and probe: the headline result, averaged over trials. Null is unknown. */
   results: z.record(z.string(), z.record(z.string(), z.record(z.string(), z.number().nullable()))),
 });
 export type Baseline = z.infer<typeof schema>;
 
-function nest<Value>(
-  cells: Cell[],
-  key: (cell: Cell) => string,
-  value: (cells: Cell[]) => Value,
+function nest<Item, Value>(
+  items: Item[],
+  key: (item: Item) => string,
+  value: (items: Item[]) => Value,
 ): Record<string, Value> {
-  return Object.fromEntries(groups(cells, key).map((same) => [key(same[0] as Cell), value(same)]));
+  return Object.fromEntries(groups(items, key).map((same) => [key(same[0] as Item), value(same)]));
 }
 
-export function baselineOf({ manifest, cells }: SavedRun): Baseline {
+export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
   const result = (trials: Cell[]): number | null => {
     const known = trials.flatMap((cell) => measure(cell, headlineOf(manifest)) ?? []);
     return known.length > 0 ? mean(known) : null;
@@ -39,6 +41,11 @@ export function baselineOf({ manifest, cells }: SavedRun): Baseline {
     model: manifest.model,
     mode: manifest.mode,
     sessions: Object.fromEntries(manifest.sessions.map(({ id, fingerprint }) => [id, fingerprint])),
+    overflows: nest(
+      [...cells, ...replays].filter(({ status }) => status === 'overflow'),
+      ({ preset }) => preset,
+      (own) => [...new Set(own.map(({ session }) => session))],
+    ),
     results: nest(
       cells.filter(isScored),
       ({ preset }) => preset,
@@ -50,12 +57,13 @@ export function baselineOf({ manifest, cells }: SavedRun): Baseline {
 /** One line a preset and session, so that a change reads well in a diff. */
 export function writeBaseline(path: string, baseline: Baseline): void {
   const format = (value: unknown, depth: number): string => {
-    if (depth === 3 || typeof value !== 'object' || value === null) return JSON.stringify(value);
+    if (depth === 3 || Array.isArray(value) || typeof value !== 'object' || value === null)
+      return JSON.stringify(value);
     const indent = '  '.repeat(depth);
     const lines = Object.entries(value).map(
       ([key, item]) => `${indent}  ${JSON.stringify(key)}: ${format(item, depth + 1)}`,
     );
-    return `{\n${lines.join(',\n')}\n${indent}}`;
+    return lines.length === 0 ? '{}' : `{\n${lines.join(',\n')}\n${indent}}`;
   };
   writeAtomically(path, `${format(baseline, 0)}\n`);
 }

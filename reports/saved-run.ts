@@ -24,9 +24,15 @@ export function loadRun(dir: string): SavedRun {
     const remedy = "Name a run's folder, such as runs/latest.";
     throw new InputError({ place: dir, cause: `there is no ${paths.manifest} here.`, remedy });
   }
-  const read = <T>(path: string): T[] =>
-    existsSync(join(dir, path)) ? [readStored<T>(join(dir, path), RUN_VERSION)] : [];
-  const manifest = readStored<Manifest>(join(dir, paths.manifest), RUN_VERSION);
+  const read = <T>(path: string, needed: (keyof T & string)[]): T[] =>
+    existsSync(join(dir, path)) ? [readStored<T>(join(dir, path), RUN_VERSION, needed)] : [];
+  const manifest = readStored<Manifest>(join(dir, paths.manifest), RUN_VERSION, [
+    'presets',
+    'sessions',
+    'trials',
+    'prices',
+    'model',
+  ]);
   const trials = manifest.presets.flatMap(({ name: preset }) =>
     manifest.sessions.flatMap(({ id: session, probes }) =>
       Array.from({ length: manifest.trials }, (_, index) => ({
@@ -41,9 +47,11 @@ export function loadRun(dir: string): SavedRun {
     trial.probes.map((id) => paths.bundle({ ...trial, probe: { id } })),
   );
   const cells = expected
-    .flatMap(read<Bundle>)
+    .flatMap((path) => read<Bundle>(path, ['probe', 'status', 'summaries']))
     .map((bundle) => ({ ...bundle, score: scoreOf(bundle) }));
-  const replays = trials.flatMap((trial) => read<Replay>(paths.replay(trial)));
+  const replays = trials.flatMap((trial) =>
+    read<Replay>(paths.replay(trial), ['trace', 'status', 'summaries']),
+  );
   return { manifest, cells, replays, missing: expected.length - cells.length };
 }
 

@@ -82,7 +82,8 @@ function presetSummary(
   const records = [...cells, ...replays];
   const scored = cells.filter(isScored);
   const unanswerable = cells.filter(
-    ({ probe, status }) => probe.type === 'unanswerable' && status === 'ok',
+    ({ probe, status }) =>
+      probe.type === 'unanswerable' && (status === 'ok' || status === 'overflow'),
   );
   const own = costs.filter(({ replay }) => replay.preset === name);
   return {

@@ -71,7 +71,7 @@ function setUp() {
       fail('`npm ci` failed: see above.');
   }
   if (useOwnNode) linkNode();
-  writeFileSync(stamp, lock);
+  if (existsSync(join(root, 'node_modules', 'vitest'))) writeFileSync(stamp, lock);
 }
 
 // npm also runs `prepare` in a temporary clone when it installs this package from a git URL.

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { dataset, probe, smallSession } from './support/conversations.ts';
-import { project } from './support/project.ts';
+import { project, ROOT } from './support/project.ts';
 import { assistant, TEMPLATE_TEXT, user } from './support/vendor-fixtures.ts';
 import { startVendorServer } from './support/vendor-server.ts';
 
@@ -178,4 +178,56 @@ it.each([
   expect([code, stderr]).toEqual([1, expect.stringMatching(message)]);
   expect(output).not.toMatch(/^\s+at /m);
   expect(existsSync(join(dir, 'runs'))).toBe(false);
+});
+
+describe('under bare promptfoo', () => {
+  const config = (more = {}) => ({
+    providers: ['full_history', 'no_history'].map((label) => ({
+      id: `file://${ROOT}/plugin/provider.ts`,
+      label,
+    })),
+    tests: [
+      { path: `file://${ROOT}/plugin/suite.ts:tests`, config: { datasets: ['../small.json'] } },
+    ],
+    prompts: ['{{question}}'],
+    extensions: [`file://${ROOT}/plugin/suite.ts:hooks`],
+    ...more,
+  });
+  const evaluate = async (given) => {
+    const made = project({ 'small.json': dataset(smallSession()), 'suite/c.json': given });
+    return { ...made, ...(await made.promptfoo(['eval', '-c', 'suite/c.json'])) };
+  };
+
+  it("counts promptfoo's own repeats, reads the env block, and exits 0 with red cells", async () => {
+    const { code, csv, json } = await evaluate(
+      config({ commandLineOptions: { repeat: 3 }, env: { CONTEXT_EVALS_WINDOW: '50000' } }),
+    );
+    expect([code, csv(RESULTS).length, json('runs/latest/summary.json').window]).toEqual([
+      0, 18, 50_000,
+    ]);
+  });
+
+  it('exits 1 without the hooks', async () => {
+    expect(await evaluate(config({ extensions: [] }))).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('lacks the context-evals hooks'),
+    });
+  });
+});
+
+it('the gate fails on cells that the baseline lacks, and on a new overflow', async () => {
+  const session = smallSession();
+  session.probes = [{ ...session.probes[0], after: 4 }];
+  const { cli } = project({ 'd.json': dataset(session) });
+  await cli(['run', 'd.json', '--presets', 'full_history']);
+  await cli(['gate', 'runs/latest', '--baseline', 'b.json', '--update']);
+  const gated = (...args) => cli(['run', 'd.json', '--baseline', 'b.json', '--presets', ...args]);
+  expect(await gated('full_history,no_history')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('which the baseline lacks'),
+  });
+  expect(await gated('full_history', '--window', '4000')).toMatchObject({
+    code: 100,
+    stdout: expect.stringContaining('now overflows'),
+  });
 });
