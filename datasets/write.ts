@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { Document, visit } from 'yaml';
 import type { Probe, Session } from '../core/dataset.ts';
-import { InputError, messageOf } from '../core/errors.ts';
+import { InputError } from '../core/errors.ts';
 import { writeAtomically } from '../core/files.ts';
 import { VERSION } from './dataset-file.ts';
 import { origins } from './origins.ts';
@@ -32,12 +32,7 @@ export function writeDataset(path: string, { sessions }: { sessions: readonly Se
       probes: probes.map(probeEntry),
     })),
   );
-  try {
-    writeAtomically(path, text);
-  } catch (error) {
-    const cause = `the file cannot be written (${messageOf(error)}).`;
-    throw new InputError({ place: path, cause, remedy: 'Choose another path.' });
-  }
+  writeAtomically(path, text);
 }
 
 function probeEntry(probe: Probe): object {

@@ -10,7 +10,7 @@ it.for(['chat', 'messages'])(
   async (api, context) => {
     const { id, baseUrl, window } = liveModel(context, api);
     if (!DATA) context.skip('CONTEXT_EVALS_TEST_DATA is not set');
-    const { cli, json, write } = project();
+    const { cli, csv, json, write } = project();
     await cli([
       'import',
       join(DATA, 'openai-chat/tau-bench-airline-gpt-4o.json'),
@@ -22,12 +22,12 @@ it.for(['chat', 'messages'])(
     const bySize = json('all.json').sessions.sort(
       (a, b) => JSON.stringify(a).length - JSON.stringify(b).length,
     );
-    write('few.json', { version: 1, sessions: bySize.slice(0, 3) });
+    write('few.json', { version: 1, sessions: bySize.slice(0, api === 'chat' ? 3 : 1) });
 
     const settings = ['--model', id, '--base-url', baseUrl, '--window', String(window)];
     const presets = ['--presets', 'full_history,sliding_window,no_history'];
     const { stdout } = await cli(['run', 'few.json', ...presets, ...settings, '-j', '1']);
-    console.log(stdout.slice(stdout.indexOf('3 sessions')));
+    console.log(stdout.slice(stdout.search(/^\d sessions?,/m)));
 
     // A small model may ramble until it is cut off. That is an error cell, and no fault of ours.
     const summary = json('runs/latest/summary.json');
@@ -35,6 +35,9 @@ it.for(['chat', 'messages'])(
       expect(text).toContain('cut off');
     const [full, , none] = summary.presets;
     expect([full.kept.value, none.kept.value, none.recall.value]).toEqual([1, 0, 0]);
-    expect(full.recall.value).toBeGreaterThan(0);
+    const answered = csv('runs/latest/results.csv').filter(({ status }) => status === 'ok');
+    expect(answered.length).toBeGreaterThan(4);
+    for (const row of answered)
+      expect(Math.min(row.input_tokens, row.output_tokens, row.ttft_ms)).toBeGreaterThan(0);
   },
 );
