@@ -89,6 +89,7 @@ export interface Manifest {
   finished: boolean;
   datasets: string[];
   model: string;
+  judge?: string;
   mode: Mode;
   window: number;
   prices: PriceSheet[];

@@ -12,6 +12,9 @@ export const PROBE_TYPES = [
 ] as const;
 export type ProbeType = (typeof PROBE_TYPES)[number];
 
+export const BEHAVIORS = ['grounded', 'general', 'support', 'feedback'] as const;
+export type Behavior = (typeof BEHAVIORS)[number];
+
 /** A later question that needs a fact from its session. Defaults are filled in on loading. */
 export interface Probe {
   id: string;
@@ -27,6 +30,12 @@ export interface Probe {
   after: number;
   /** The answer follows from the evidence, but no message quotes it. */
   inferred: boolean;
+  /** What a full answer covers, for a judge. */
+  keyPoints?: string[];
+  /** How the assistant should respond, for a judge. */
+  behavior?: Behavior;
+  /** By preset, whether the dataset's author expects it to pass. */
+  predictions?: Record<string, boolean>;
 }
 
 export interface Session {

@@ -20,6 +20,8 @@ export interface ModelRequest {
   maxTokens?: number;
   /** Requests with different scopes share neither a vendor's prompt cache nor our response cache. */
   scope: string;
+  /** A reply that this turns down stays out of the response cache, so that asking again can help. */
+  usable?(text: string): boolean;
   signal?: AbortSignal;
 }
 

@@ -4,7 +4,7 @@ import { fileName, writeAtomically } from './files.ts';
 
 type Cell = Pick<Bundle, 'preset' | 'session' | 'trial'> & { probe: { id: string } };
 
-const cellName = ({ preset, session, probe, trial }: Cell): string =>
+export const cellName = ({ preset, session, probe, trial }: Cell): string =>
   `${fileName(preset)}/${fileName(session)}.${fileName(probe.id)}.${trial}`;
 
 /** Where things are in a run's folder. */
@@ -12,6 +12,8 @@ export const paths = {
   manifest: 'run.json',
   conversation: (session: string): string => `conversations/${fileName(session)}.json`,
   bundle: (cell: Cell): string => `bundles/${cellName(cell)}.json`,
+  grades: (cell: Cell): string => `grades/${cellName(cell)}.json`,
+  personScores: 'grades/person.json',
   response: (cell: Cell): string => `responses/${cellName(cell)}.txt`,
   replay: ({ preset, session, trial }: Pick<Replay, 'preset' | 'session' | 'trial'>): string =>
     `replays/${fileName(preset)}/${fileName(session)}.${trial}.json`,

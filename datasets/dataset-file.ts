@@ -175,5 +175,6 @@ function toProbe(
       i <= after && messageMentions(message, expect.flat()) ? [i] : [],
     );
   const stated = [...new Set(evidence)].sort((a, b) => a - b);
-  return { ...given, after, evidence: stated.length > 0 ? stated : found() };
+  const { key_points: keyPoints, ...rest } = given;
+  return { ...rest, ...(keyPoints && { keyPoints }), after, evidence: stated.length > 0 ? stated : found() };
 }

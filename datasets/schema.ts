@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PROBE_TYPES } from '../core/dataset.ts';
+import { BEHAVIORS, PROBE_TYPES } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
 import { isFields, isIsoTime, type Path, plain, Spelled, scalarText } from './values.ts';
 
@@ -110,6 +110,8 @@ const probe = fields({
   evidence: oneOrMore(index).optional(),
   after: index.optional(),
   inferred: flag.default(false),
+  key_points: oneOrMore(filled).optional(),
+  behavior: choice(BEHAVIORS).optional(),
 });
 
 export const sessionSchema = fields({

@@ -48,6 +48,8 @@ function probeEntry(probe: Probe): object {
     ...(stated && { evidence }),
     after,
     ...(inferred && { inferred }),
+    key_points: probe.keyPoints,
+    behavior: probe.behavior,
   };
 }
 
