@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import type { Dataset, Session } from '../core/dataset.ts';
+import type { Dataset } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
 import { isDatasetFile, readDatasetFile } from './dataset-file.ts';
 import { readSourceFile } from './document.ts';
 import { importTranscript } from './importers/index.ts';
+import { isLabFolder, readLabFolder } from './lab-folder.ts';
 import { MOST_FACTS, plantFacts } from './plant.ts';
 import { counted } from './values.ts';
 
@@ -18,13 +19,22 @@ export interface LoadOptions {
 
 type Contents = Omit<Dataset, 'source'>;
 
-const BUNDLED = new Map<string, () => Promise<Session[]>>([
-  ['sessions', async () => (await import('./sessions/index.ts')).buildSessions()],
+const BUNDLED = new Map<string, () => Promise<Contents>>([
+  [
+    'sessions',
+    async () => ({ sessions: (await import('./sessions/index.ts')).buildSessions(), notes: [] }),
+  ],
+  ['lab', async () => readLabFolder(join(import.meta.dirname, 'lab'))],
 ]);
 
 export const isBundled = (source: string): boolean => BUNDLED.has(source);
 
-/** Loads a bundled dataset, a dataset file or a raw transcript, and plants facts where none are. */
+/** Whether the source is the bundled lab, or a folder in its layout. */
+export function isLab(source: string, baseDir?: string): boolean {
+  return isBundled(source) ? source === 'lab' : isLabFolder(pathOf(source, baseDir));
+}
+
+/** Loads a bundled dataset, a lab folder, a dataset file or a transcript; plants facts where none are. */
 export async function loadDataset(source: string, options: LoadOptions = {}): Promise<Dataset> {
   const { baseDir, plant, seed } = options;
   if (plant !== undefined && !(Number.isInteger(plant) && plant >= 0 && plant <= MOST_FACTS)) {
@@ -32,12 +42,17 @@ export async function loadDataset(source: string, options: LoadOptions = {}): Pr
     throw new InputError({ place: 'plant', cause: `cannot plant ${plant} facts.`, remedy });
   }
   const build = BUNDLED.get(source);
-  const contents = build ? { sessions: await build(), notes: [] } : readFile(source, baseDir);
+  const contents = build ? await build() : readPath(source, baseDir);
   return { source, ...(plant === 0 ? contents : withPlanted(contents, { plant, seed })) };
 }
 
-function readFile(source: string, baseDir: string | undefined): Contents {
-  const path = baseDir && !isAbsolute(source) ? join(baseDir, source) : source;
+function pathOf(source: string, baseDir: string | undefined): string {
+  return baseDir && !isAbsolute(source) ? join(baseDir, source) : source;
+}
+
+function readPath(source: string, baseDir: string | undefined): Contents {
+  const path = pathOf(source, baseDir);
+  if (isLabFolder(path)) return readLabFolder(path);
   if (/^[\w-]*$/.test(source) && !existsSync(path)) {
     throw new InputError({
       place: source || '""',
