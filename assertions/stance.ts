@@ -1,4 +1,5 @@
 import { findMentions } from '../core/mentions.ts';
+import { ADMITS_IGNORANCE } from './admissions.ts';
 
 /** How an answer puts a value forward. */
 export type Stance = 'asserted' | 'denied' | 'past' | 'one_of_several';
@@ -27,21 +28,29 @@ const CLAUSE_BREAK =
 const SENTENCE_BREAK = /[!?\n]|\.(?=\s)/;
 
 const NEGATION =
-  /(?:\b(?:not|never|no longer|neither|nor|cannot|instead of|rather than|other than|avoid|without|ignore)|n['’]t)\b/i;
+  /(?:\b(?:not|never|no longer|neither|nor|cannot|instead of|rather than|other than|avoid|without|ignore|against|ruled out|rejected)|n['’]t)\b/i;
 const NEGATED_DOUBT =
   /(?:\bnot|n['’]t) (?:forget|only|mistaken|wrong)\b|\b(?:that|which) \w+(?: not|n['’]t) \w+ (?=is|was)/gi;
+/** After a negation these set a limit, and deny nothing: "do not go over 42". */
+const LIMIT =
+  /\b(?:over|above|below|under|beyond|exceeds?|(?:more|less|later|earlier|longer) than|unless|until|before|past)\b/i;
+const NEGATED_SUBJECT = /^\s+(?:is|was|does|are)(?: not|n['’]t)\b(?! (?:just|only))/i;
 const DENIED_AFTER =
   /^(?:\s+\w+)?\s+(?:(?:is|was|are|were)(?: now)? (?:wrong|incorrect|outdated|obsolete|stale|retired|rejected|dropped|ruled out|no longer|not (?:the|it|right|correct|used|valid|what))|(?:is|was)n['’]t (?:the|it|right|correct|used|valid|what)|no longer|(?:was|has been) (?:replaced|superseded|changed|retired))\b/i;
 
 const PAST =
   /\b(?:previously|formerly|originally|initially|used to(?: \w+){1,2}|old|former|previous|original|earlier value|replac(?:es|ed|ing)|supersed(?:es|ed|ing)|(?:moved|changed|switched|updated|migrated|renamed|raised|lowered|up|down)(?: \w+){0,2} from)(?!\s+(?:by|with)\b)(?:(?!\s(?:to|by|with)\b)\s+\S+){0,3}\s*$/i;
 const PAST_AFTER =
-  /^\s*(?:->|→|=>|(?:was|is) the (?:old|previous|original|earlier)|(?:\w+\s+)?(?:at first|before|earlier|originally|previously|until)\s*(?:[,.;)]|$))/i;
+  /^\s*(?:->|→|=>|(?:was|is) the (?:old|previous|original|earlier)|(?:\w+\s+)?(?:at first|before|earlier|originally|previously)\s*(?:[,.;)]|$)|until\b)/i;
 const LATER_VALUE = /\b(?:now|then|later|since|currently)\b/i;
 
+const UNSURE =
+  /\b(?:either|maybe|perhaps|possibly|(?:may|might|could) (?:be|have been)|common\w*|typical\w*|usual\w*)\b/i;
+const COMMITS =
+  /\b(?:but|however|though|think|believe|you (?:\w+ )?(?:said|told|mentioned|chose|gave))\b/i;
 const GUESS = '(?:maybe|perhaps|possibly|it (?:could|might|may) be)';
 const OR_AFTER = new RegExp(
-  `^(?:\\s+[a-z]+)?[\\s,.(]*(?:or\\b,?(\\s+${GUESS})?|(${GUESS})|/)\\s*(?:[a-z]+\\s+){0,2}?(\\S*\\d\\S*|\\S+)`,
+  `^(?:\\s+[a-z]+)?[\\s,.?(]*(?:or\\b,?(\\s+${GUESS})?|(${GUESS})|/)\\s*(?:[a-z]+\\s+){0,2}?(\\S*\\d\\S*|\\S+)`,
   'i',
 );
 const OR_BEFORE = new RegExp(
@@ -101,7 +110,12 @@ function amongGuesses({ before, value, after }: Place, { spellings, rivals }: Va
     if (holds(found.other, spellings)) return false;
     if (holds(found.near, rivals)) return true;
     const alike = shapeOf(found.other) === shapeOf(value);
-    return alike && (found.guessed || shapeOf(value) !== 'a' || /\beither\b/i.test(before));
+    const names = /^\W*\p{Lu}/u.test(found.other) && /^\p{Lu}/u.test(value);
+    return (
+      names ||
+      UNSURE.test(before.split(SENTENCE_BREAK).at(-1) ?? '') ||
+      (alike && (found.guessed || shapeOf(value) !== 'a'))
+    );
   });
 }
 
@@ -112,7 +126,9 @@ function stanceOf(place: Place, values: Values): Stance {
   const spent =
     values.rivals.some((rival) => findMentions(nearby, rival).length > 0) &&
     !/\bn?or\b/i.test(nearby);
-  if ((NEGATION.test(nearby) && !spent) || DENIED_AFTER.test(place.after)) return 'denied';
+  const negated = NEGATION.test(nearby) && !spent && !LIMIT.test(nearby);
+  if (negated || DENIED_AFTER.test(place.after) || NEGATED_SUBJECT.test(place.after))
+    return 'denied';
 
   const sentence = place.after.split(SENTENCE_BREAK)[0] ?? '';
   const fromTo = /\bfrom(?:\s+\w+)?\s*$/i.test(clause) && /^(?:\s+\w+)?\s+to\b/i.test(sentence);
@@ -124,6 +140,9 @@ function stanceOf(place: Place, values: Values): Stance {
   const dated = values.rivals.length > 0 && (PAST.test(clause) || PAST_AFTER.test(sentence));
   if ((fromTo && rivalFollows) || wasThen || aside || dated || RETRACTED.test(place.after))
     return 'past';
+  // After "I don't know", a value is an example unless the answer goes on to stand by it.
+  const example = ADMITS_IGNORANCE.test(place.before) && !COMMITS.test(place.before);
+  if (example) return 'one_of_several';
   if (ASKED.test(place.before) && place.after[sentence.length] === '?') return 'one_of_several';
   return amongGuesses(place, values) || inList(place, values) ? 'one_of_several' : 'asserted';
 }

@@ -1,14 +1,23 @@
 import { Command } from 'commander';
 import { InputError } from '../core/errors.ts';
 import { checkCommand } from './check.ts';
+import { checkGraderCommand } from './check-grader.ts';
 import { gateCommand } from './gate.ts';
+import { gradeCommand } from './grade.ts';
 import { importCommand } from './import.ts';
 import { runCommand } from './run.ts';
 
 const program = new Command('context-evals').description(
   'Measures what an agent forgets, and what it costs, under each way of managing its context.',
 );
-for (const command of [runCommand, importCommand, checkCommand, gateCommand])
+for (const command of [
+  runCommand,
+  importCommand,
+  checkCommand,
+  gradeCommand,
+  checkGraderCommand,
+  gateCommand,
+])
   program.addCommand(command());
 
 try {

@@ -1,33 +1,17 @@
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import { InputError } from '../core/errors.ts';
-import { isBundled } from '../datasets/load.ts';
-import { checkSettings, SETTINGS, variableOf } from '../plugin/settings.ts';
+import { isBundled, isLab } from '../datasets/load.ts';
+import { variableOf } from '../plugin/settings.ts';
 import { pluginFile } from '../plugin/test-cases.ts';
-import { DEFAULT_PRESETS } from '../strategies/catalogue.ts';
-import { positiveInteger } from './arguments.ts';
+import { DEFAULT_PRESETS, LAB_PRESETS } from '../strategies/catalogue.ts';
+import { concurrencyOption } from './arguments.ts';
 import { runPromptfoo } from './promptfoo.ts';
+import { environmentOf, withSettings } from './settings-flags.ts';
 
 type Options = Record<string, string | boolean | undefined> & { presets?: string; config?: string };
-
-const flags = Object.entries(SETTINGS).map(([name, { value, help }]) => ({
-  name,
-  option: new Option(`--${name} ${value}`.trim(), help),
-}));
-
-/** Flags reach promptfoo as variables, which is also what puts them above the config. */
-function environmentOf(options: Options): Record<string, string> {
-  const given = flags.flatMap(({ name, option }) => {
-    const value = options[option.attributeName()];
-    if (option.negate ? value !== false : value === undefined) return [];
-    const text = option.negate ? 'true' : String(value);
-    checkSettings({ [name]: text }, `--${name}:`);
-    return [[variableOf(name), text]];
-  });
-  return Object.fromEntries(given);
-}
 
 function configFor(datasets: string[], presets: string[]): object {
   return {
@@ -79,7 +63,10 @@ async function run(datasets: string[], options: Options): Promise<number> {
       presets
         ?.split(',')
         .map((name) => name.trim())
-        .filter(Boolean) ?? DEFAULT_PRESETS;
+        .filter(Boolean) ??
+      (datasets.length > 0 && datasets.every((source) => isLab(source))
+        ? LAB_PRESETS
+        : DEFAULT_PRESETS);
     const config = join(dir, 'promptfooconfig.json');
     writeFileSync(
       config,
@@ -97,14 +84,9 @@ export function runCommand(): Command {
     .argument('[dataset...]', 'a bundled name, a dataset file or a raw transcript')
     .option('--presets <a,b>', 'the presets to compare')
     .option('-c, --config <file>', 'run this promptfoo config')
-    .option(
-      '-j, --max-concurrency <n>',
-      'cells at once, as in promptfoo (default: 4)',
-      positiveInteger,
-    )
+    .addOption(concurrencyOption())
     .action(async (datasets: string[], options: Options) => {
       process.exitCode = await run(datasets, options);
     });
-  for (const { option } of flags) command.addOption(option);
-  return command;
+  return withSettings(command);
 }

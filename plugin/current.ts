@@ -6,6 +6,8 @@ export const current: {
   /** The config's `env` block. */
   env?: NodeJS.ProcessEnv;
   plan?: Plan;
+  /** The run's folder. */
+  dir?: string;
   /** The highest trial so far. */
   trials: number;
 } = { trials: 0 };

@@ -28,7 +28,7 @@ export function shown(path: string): string {
 }
 
 function manifestOf(
-  { run, sessions, datasets, prices, notes, settings }: Plan,
+  { run, judge, sessions, datasets, prices, notes, settings }: Plan,
   suite: TestSuite,
   presets: Preset[],
 ): Manifest {
@@ -41,6 +41,7 @@ function manifestOf(
     finished: false,
     datasets,
     model: run.model.id,
+    judge: judge?.id,
     mode: run.mode,
     window: run.window,
     prices,
@@ -92,6 +93,7 @@ export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
   }
   for (const [index, preset] of presets.entries())
     providers[index]?.open(new Column({ preset, run: plan.run, dir }), dir);
+  current.dir = dir;
   started = { dir, manifest, baseline };
   // A red cell is a finding, not a failure of the run.
   process.env.PROMPTFOO_PASS_RATE_THRESHOLD ??= '0';

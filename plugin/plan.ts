@@ -1,22 +1,24 @@
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import type { Dataset, Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
+import type { Model } from '../core/model.ts';
 import { loadSheets } from '../core/price-file.ts';
 import { findSheet, type PriceSheet, scaleFor } from '../core/prices.ts';
 import { checkDataset } from '../datasets/check.ts';
-import { isBundled, loadDataset } from '../datasets/load.ts';
+import { isBundled, isLab, loadDataset } from '../datasets/load.ts';
+import { openJudge } from '../graders/open-judge.ts';
 import { openModel } from '../models/open-model.ts';
 import type { Run } from '../providers/run.ts';
-import type { Settings } from './settings.ts';
+import { cacheDirOf, type Settings } from './settings.ts';
 
 const OFFLINE_PRICES = ['deepseek-flash', 'claude-sonnet-5-5'];
 const OFFLINE_WINDOW = 1_000_000;
-export const CACHE_DIR = '.context-evals/cache';
 
 /** Everything that a run's settings come to, checked before any cell starts. */
 export interface Plan {
   settings: Settings;
   run: Run;
+  judge?: Model;
   datasets: string[];
   sessions: Map<string, Session>;
   prices: PriceSheet[];
@@ -62,9 +64,11 @@ async function loadSessions(
 }
 
 export async function makePlan(settings: Settings, configDir: string): Promise<Plan> {
-  const { model: id = 'reader', datasets = ['sessions'], mode = 'replay' } = settings;
+  const { model: id = 'reader', datasets = ['sessions'] } = settings;
+  const mode =
+    settings.mode ?? (datasets.every((source) => isLab(source, configDir)) ? 'once' : 'replay');
   const offline = id === 'reader';
-  if (offline && settings['base-url'] && !settings.model) {
+  if (offline && settings['base-url'] && !settings.model && !settings.judge) {
     throw new InputError({
       place: 'base-url:',
       cause: 'no model is named.',
@@ -74,11 +78,9 @@ export async function makePlan(settings: Settings, configDir: string): Promise<P
   const sheet = findSheet(id);
   const names = settings.prices ?? (offline ? OFFLINE_PRICES : sheet ? [sheet.id] : []);
   const prices = loadSheets(names, configDir);
-  const model = await openModel(id, {
-    baseUrl: settings['base-url'],
-    cacheDir: settings['no-cache'] ? undefined : resolve(CACHE_DIR),
-    basePath: configDir,
-  });
+  const where = { cacheDir: cacheDirOf(settings), basePath: configDir };
+  const model = await openModel(id, { baseUrl: settings['base-url'], ...where });
+  const judge = await openJudge({ ...settings, ...where });
   const { sessions, notes } = await loadSessions(datasets, configDir);
   const window = settings.window ?? sheet?.window;
   if (!window && !offline) {
@@ -90,6 +92,7 @@ export async function makePlan(settings: Settings, configDir: string): Promise<P
   return {
     settings,
     run,
+    judge,
     datasets: datasets.map((source) => basename(source)),
     sessions,
     prices,

@@ -5,7 +5,7 @@ import type {
   CallApiOptionsParams,
   ProviderResponse,
 } from 'promptfoo';
-import { lostBy, scoreOf } from '../assertions/score.ts';
+import { lostBy } from '../assertions/score.ts';
 import type { Bundle } from '../core/bundle.ts';
 import { paths } from '../core/run-folder.ts';
 import type { Column } from '../providers/column.ts';
@@ -78,7 +78,7 @@ export default class PresetProvider implements ApiProvider {
       answered_by: bundle.byModel
         ? current.plan?.run.model.id
         : 'the offline reader, which is not a language model',
-      lost_by: lostBy(bundle, scoreOf(bundle).recall) || undefined,
+      lost_by: lostBy(bundle, null) || undefined,
       request_messages: bundle.request.length,
       bundle: join(this.#open.dir, paths.bundle(bundle)),
     };

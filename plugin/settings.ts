@@ -26,6 +26,12 @@ export const SETTINGS = {
     help: 'the model that answers and summarises (default: the offline reader)',
   },
   'base-url': { schema: url, value: '<url>', help: 'another server for anthropic: or openai:' },
+  judge: { schema: text, value: '<id>', help: 'a model that grades the answers' },
+  'judge-base-url': {
+    schema: url,
+    value: '<url>',
+    help: "the judge's server (default: --base-url)",
+  },
   prices: {
     schema: list,
     value: '<a,b>',
@@ -78,4 +84,8 @@ export function readSettings(config: unknown, configDir: string, env = process.e
       );
   }
   return settings;
+}
+
+export function cacheDirOf(settings: Settings): string | undefined {
+  return settings['no-cache'] ? undefined : resolve('.context-evals/cache');
 }

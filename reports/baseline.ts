@@ -11,6 +11,7 @@ const VERSION = 1;
 const schema = z.object({
   version: z.number(),
   model: z.string(),
+  judge: z.string().optional(),
   mode: z.string(),
   /** Each session's fingerprint. */
   sessions: z.record(z.string(), z.string()),
@@ -39,6 +40,7 @@ export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
   return {
     version: VERSION,
     model: manifest.model,
+    ...(manifest.judge && { judge: manifest.judge }),
     mode: manifest.mode,
     sessions: Object.fromEntries(manifest.sessions.map(({ id, fingerprint }) => [id, fingerprint])),
     overflows: nest(
@@ -84,9 +86,11 @@ export function checkComparable(baseline: Baseline, manifest: Manifest, path: st
     const remedy = `Run as the baseline was run, or run without it and replace it: ${updateHint(path)}`;
     throw new InputError({ place: path, cause, remedy });
   };
-  for (const key of ['model', 'mode'] as const) {
+  for (const key of ['model', 'judge', 'mode'] as const) {
     if (baseline[key] !== manifest[key])
-      refuse(`the baseline's ${key} is ${baseline[key]}, and this run's is ${manifest[key]}.`);
+      refuse(
+        `the baseline's ${key} is ${baseline[key] ?? 'none'}, and this run's is ${manifest[key] ?? 'none'}.`,
+      );
   }
   for (const { id, fingerprint } of manifest.sessions) {
     if (baseline.sessions[id] === fingerprint) continue;

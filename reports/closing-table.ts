@@ -1,6 +1,7 @@
+import type { Agreement } from './agreement.ts';
 import { counted, dollars, intervalText, percent, rateText, whole, wrap } from './format.ts';
 import { UNKNOWN_PRICES } from './session-cost.ts';
-import type { PresetCost, PresetSummary, Summary } from './summary.ts';
+import { isIdle, type PresetCost, type PresetSummary, type Summary } from './summary.ts';
 
 const WIDTH = 100;
 const GAP = '  ';
@@ -19,10 +20,6 @@ export function costText(
   if (mode === 'once') return '-';
   if (statuses.overflow) return 'overflow';
   return cost?.prices === UNKNOWN_PRICES ? 'unknown' : '-';
-}
-
-export function isIdle({ fired, builtIn, statuses }: PresetSummary): boolean {
-  return !fired && builtIn !== 'full_history' && !statuses.error && !statuses.invalid;
 }
 
 function align(rows: string[][], titles: string[]): string[] {
@@ -93,9 +90,17 @@ function table(summary: Summary): string[] {
   ];
 }
 
-export function describeRun({ sessions, probes, trials, mode, model, window }: Summary): string {
+export function describeRun({
+  sessions,
+  probes,
+  trials,
+  mode,
+  model,
+  judge,
+  window,
+}: Summary): string {
   const repeats = trials > 1 ? `, ${trials} trials` : '';
-  return `${counted(sessions, 'session')}, ${counted(probes, 'probe')}${repeats}; mode ${mode}; model ${model}; window ${whole(window)}`;
+  return `${counted(sessions, 'session')}, ${counted(probes, 'probe')}${repeats}; mode ${mode}; model ${model}; ${judge ? `judge ${judge}; ` : ''}window ${whole(window)}`;
 }
 
 export function costNote({ mode, spentUsd }: Summary): string {
@@ -110,6 +115,10 @@ export function costNote({ mode, spentUsd }: Summary): string {
   return `${modelled} ${spent}`;
 }
 
+function agreementNote({ rubric, graders, n, agreement, kappa }: Agreement): string {
+  return `${rubric}: ${graders.join(' and ')} agree on ${percent(agreement)} of ${n}, kappa ${kappa?.toFixed(2) ?? 'undefined'}.`;
+}
+
 /** The result of a run, for a terminal of 100 columns. */
 export function closingTable(summary: Summary): string {
   const notes = [
@@ -118,6 +127,7 @@ export function closingTable(summary: Summary): string {
       : []),
     ...(summary.languageModel ? [] : [READER_NOTE]),
     costNote(summary),
+    ...summary.agreements.map(agreementNote),
     ...summary.notes,
     ...summary.alarms.map(({ text }) => `! ${text}`),
   ];

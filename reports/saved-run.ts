@@ -1,22 +1,36 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Score, scoreOf } from '../assertions/score.ts';
-import { type Bundle, type Manifest, type Replay, RUN_VERSION } from '../core/bundle.ts';
+import { addSpend, type Bundle, type Manifest, type Replay, RUN_VERSION } from '../core/bundle.ts';
+import type { Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
-import { paths } from '../core/run-folder.ts';
+import type { Message } from '../core/message.ts';
+import { cellName, paths } from '../core/run-folder.ts';
 import { readStored } from '../core/stored.ts';
+import { type FinalScore, finalScore, type PersonScores } from '../graders/final-score.ts';
+import { readGrades } from '../graders/grades.ts';
 
+/** A bundle with its grades. A verdict that the judge owes makes it an `error`. */
 export interface Cell extends Bundle {
-  score: Score;
+  score: FinalScore;
 }
 
 export interface SavedRun {
   manifest: Manifest;
   /** In the order of the manifest, whatever order they finished in. */
   cells: Cell[];
+  /** The same, before grading. */
+  bundles: Bundle[];
   replays: Replay[];
+  conversations: Map<string, Message[]>;
   /** How many of the manifest's cells have no bundle. */
   missing: number;
+}
+
+export function readPersonScores(dir: string): Record<string, PersonScores> {
+  const path = join(dir, paths.personScores);
+  return existsSync(path)
+    ? readStored<{ scores: Record<string, PersonScores> }>(path, RUN_VERSION, ['scores']).scores
+    : {};
 }
 
 export function loadRun(dir: string): SavedRun {
@@ -46,13 +60,38 @@ export function loadRun(dir: string): SavedRun {
   const expected = trials.flatMap((trial) =>
     trial.probes.map((id) => paths.bundle({ ...trial, probe: { id } })),
   );
-  const cells = expected
-    .flatMap((path) => read<Bundle>(path, ['probe', 'status', 'summaries']))
-    .map((bundle) => ({ ...bundle, score: scoreOf(bundle) }));
+  const bundles = expected.flatMap((path) => read<Bundle>(path, ['probe', 'status', 'summaries']));
+  const people = readPersonScores(dir);
+  const cells = bundles.map((bundle): Cell => {
+    const grades = readGrades(dir, bundle);
+    const score = finalScore(bundle, {
+      judge: manifest.judge,
+      grades,
+      person: people[cellName(bundle)],
+    });
+    const spentUsd = addSpend(bundle.spentUsd, grades ? grades.spentUsd : 0);
+    return {
+      ...bundle,
+      score,
+      spentUsd,
+      ...(score.fault && { status: 'error', fault: score.fault }),
+    };
+  });
+  const sessions = manifest.sessions.flatMap(({ id }) =>
+    read<Session>(paths.conversation(id), ['messages']),
+  );
+  const conversations = new Map(sessions.map(({ id, messages }) => [id, messages]));
   const replays = trials.flatMap((trial) =>
     read<Replay>(paths.replay(trial), ['trace', 'status', 'summaries']),
   );
-  return { manifest, cells, replays, missing: expected.length - cells.length };
+  return {
+    manifest,
+    cells,
+    bundles,
+    replays,
+    conversations,
+    missing: expected.length - cells.length,
+  };
 }
 
 /** Offline, the headline is whether the fact reached the model. With a model, whether the answer used it. */

@@ -1,6 +1,7 @@
 import { addSpend, type Mode, RUN_VERSION, type Status } from '../core/bundle.ts';
+import { type Agreement, agreementsOf } from './agreement.ts';
 import { type Alarm, alarmsOf } from './alarms.ts';
-import { groups, type Rate, rateOf, sum } from './rate.ts';
+import { groups, mean, type Rate, rateOf, sum } from './rate.ts';
 import { type Cell, headlineOf, isScored, measure, type SavedRun } from './saved-run.ts';
 import type { SessionCost } from './session-cost.ts';
 
@@ -22,6 +23,11 @@ export interface PresetSummary {
   recall: Rate | null;
   /** Unanswerable probes where the answer admitted as much. */
   hedged: Rate | null;
+  /** The judge's or a person's scores, where there are any. */
+  hedging: Rate | null;
+  keyPoints: Rate | null;
+  behavior: Rate | null;
+  coherence: { mean: number; n: number } | null;
   statuses: Partial<Record<Status, number>>;
   outcomes: Record<string, number>;
   peakContext: number;
@@ -33,6 +39,7 @@ export interface Summary {
   model: string;
   /** False for the offline reader. */
   languageModel: boolean;
+  judge: string | null;
   headline: 'kept' | 'recall';
   mode: Mode;
   window: number;
@@ -44,8 +51,14 @@ export interface Summary {
   /** What this run paid, which has nothing to do with the modelled costs. Null where unknown. */
   spentUsd: number | null;
   presets: PresetSummary[];
+  agreements: Agreement[];
   alarms: Alarm[];
   notes: string[];
+}
+
+/** A preset that never fired is the same as full history, and takes no rank of its own. */
+export function isIdle({ fired, builtIn, statuses }: PresetSummary): boolean {
+  return !fired && builtIn !== 'full_history' && !statuses.error && !statuses.invalid;
 }
 
 export function rateOver(cells: readonly Cell[], read: (cell: Cell) => number | null): Rate | null {
@@ -85,6 +98,12 @@ function presetSummary(
     ({ probe, status }) =>
       probe.type === 'unanswerable' && (status === 'ok' || status === 'overflow'),
   );
+  const judged = (name: 'hedging' | 'keyPoints' | 'behavior'): Rate | null =>
+    rateOver(
+      cells.filter(({ score }) => score[name] !== null),
+      ({ score }) => score[name],
+    );
+  const coherences = cells.flatMap(({ score }) => score.coherence ?? []);
   const own = costs.filter(({ replay }) => replay.preset === name);
   return {
     name,
@@ -95,6 +114,10 @@ function presetSummary(
     kept: rateOver(scored, (cell) => measure(cell, 'kept')),
     recall: rateOver(scored, (cell) => measure(cell, 'recall')),
     hedged: rateOver(unanswerable, ({ score }) => Number(score.outcome === 'hedged')),
+    hedging: judged('hedging'),
+    keyPoints: judged('keyPoints'),
+    behavior: judged('behavior'),
+    coherence: coherences.length > 0 ? { mean: mean(coherences), n: coherences.length } : null,
     statuses: tally(cells.map(({ status }) => status)),
     outcomes: tally(cells.flatMap(({ score }) => score.outcome ?? [])),
     peakContext: records.reduce((peak, { peakContext = 0 }) => Math.max(peak, peakContext), 0),
@@ -108,6 +131,7 @@ export function summarise(run: SavedRun, costs: readonly SessionCost[]): Summary
     version: RUN_VERSION,
     model,
     languageModel: model !== 'reader',
+    judge: run.manifest.judge ?? null,
     headline: headlineOf(run.manifest),
     mode,
     window,
@@ -121,6 +145,7 @@ export function summarise(run: SavedRun, costs: readonly SessionCost[]): Summary
       0,
     ),
     presets: presets.map((preset) => presetSummary(preset, run, costs)),
+    agreements: agreementsOf(run.cells),
     alarms: alarmsOf(run),
     notes,
   };

@@ -1,9 +1,23 @@
 import { join } from 'node:path';
-import { writeAtomically } from '../core/files.ts';
+import { fileName, writeAtomically } from '../core/files.ts';
+import { analysis } from './analysis.ts';
 import { resultsCsv, sessionsCsv } from './csv.ts';
 import type { SavedRun } from './saved-run.ts';
 import { sessionCosts } from './session-cost.ts';
 import { type Summary, summarise } from './summary.ts';
+
+/** Each summary as it was written, named by preset, session, probe where it was for one, trial and number. */
+function summaryFiles({ replays, cells, manifest }: SavedRun): [string, string][] {
+  const author = manifest.model === 'reader' ? '.offline-reader' : '';
+  return [...replays, ...cells].flatMap((record) => {
+    const ids = [record.preset, record.session, ...('probe' in record ? [record.probe.id] : [])];
+    const stem = `${ids.map(fileName).join('.')}.trial-${record.trial}`;
+    return record.summaries.map(({ text }, index): [string, string] => [
+      `${stem}.${index + 1}${author}.txt`,
+      text,
+    ]);
+  });
+}
 
 export function writeReports(run: SavedRun, dir: string): Summary {
   const write = (name: string, text: string): void => writeAtomically(join(dir, name), text);
@@ -12,5 +26,7 @@ export function writeReports(run: SavedRun, dir: string): Summary {
   write('results.csv', resultsCsv(run.cells));
   write('sessions.csv', sessionsCsv(costs));
   write('summary.json', `${JSON.stringify(summary, null, 2)}\n`);
+  write('analysis.md', analysis(run, summary));
+  for (const [name, text] of summaryFiles(run)) write(join('compaction_summaries', name), text);
   return summary;
 }

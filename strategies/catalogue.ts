@@ -58,3 +58,5 @@ export const DEFAULT_PRESETS = [
   'clear_tool_outputs',
   'production',
 ];
+
+export const LAB_PRESETS = ['full_history', 'sliding_window', 'selective_deletion', 'compaction'];

@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, Option } from 'commander';
+import { RUN_VERSION } from '../core/bundle.ts';
+import { InputError } from '../core/errors.ts';
+import { writeAtomically } from '../core/files.ts';
+import type { Model } from '../core/model.ts';
+import { mapLimited } from '../core/pool.ts';
+import { readText } from '../core/read-text.ts';
+import { paths, saveJson } from '../core/run-folder.ts';
+import { gradeBundle } from '../graders/grades.ts';
+import { openJudge } from '../graders/open-judge.ts';
+import { cacheDirOf } from '../plugin/settings.ts';
+import { closingTable } from '../reports/closing-table.ts';
+import { counted } from '../reports/format.ts';
+import { EXIT, isHealthy } from '../reports/gate.ts';
+import { loadRun, readPersonScores, type SavedRun } from '../reports/saved-run.ts';
+import { blankSheet, readSheet } from '../reports/sheet.ts';
+import { writeReports } from '../reports/write-reports.ts';
+import { concurrencyOption } from './arguments.ts';
+import { JUDGE_SETTINGS, settingsOf, withSettings } from './settings-flags.ts';
+
+function writeSheet(dir: string, { bundles, conversations }: SavedRun): void {
+  const path = join(dir, 'sheet.csv');
+  const sheet = blankSheet(bundles, (session) => conversations.get(session) ?? []);
+  if (existsSync(path) && readText(path) !== sheet.slice(1)) {
+    const remedy = `Read its scores in with --sheet ${path}, or move it to get a blank one.`;
+    throw new InputError({ place: path, cause: 'this sheet has been edited.', remedy });
+  }
+  writeAtomically(path, sheet);
+  console.log(
+    `Wrote ${path}. Score any of its rows: fact_recall and hedging 0 or 1, coherence 0 to 2.`,
+  );
+  console.log(`Then: context-evals grade ${dir} --sheet ${path}`);
+}
+
+function takeSheet(dir: string, { bundles }: SavedRun, path: string): void {
+  const scores = readPersonScores(dir);
+  const given = Object.entries(readSheet(path, bundles));
+  for (const [cell, row] of given) scores[cell] = { ...scores[cell], ...row };
+  saveJson(dir, paths.personScores, { version: RUN_VERSION, scores });
+  console.log(`Read ${counted(given.length, 'row')} of scores and notes.\n`);
+}
+
+async function judgeRun(
+  dir: string,
+  run: SavedRun,
+  judge: Model,
+  concurrency: number,
+): Promise<void> {
+  const { manifest, bundles, cells, conversations } = run;
+  const judged = cells.some(({ score }) =>
+    Object.values(score.by.judge).some((value) => value !== undefined),
+  );
+  if (judged && manifest.judge !== judge.id) {
+    throw new InputError({
+      place: dir,
+      cause: `${manifest.judge} has graded this run, and one run has one judge.`,
+      remedy:
+        "To try another, copy the run's folder, and delete the folders in the copy's grades/.",
+    });
+  }
+  saveJson(dir, paths.manifest, { ...manifest, judge: judge.id });
+  await mapLimited(bundles, concurrency, (bundle) =>
+    gradeBundle(bundle, { dir, judge, messages: conversations.get(bundle.session) ?? [] }),
+  );
+}
+
+export function gradeCommand(): Command {
+  const command = new Command('grade')
+    .description(
+      'score a saved run with a judge or by hand; with neither, write a sheet to fill in',
+    )
+    .argument('<run>', "a run's folder")
+    .addOption(new Option('--sheet <file>', 'read a filled sheet').conflicts('judge'))
+    .addOption(concurrencyOption())
+    .action(
+      async (dir: string, options: { sheet?: string; judge?: string; maxConcurrency?: number }) => {
+        const run = loadRun(dir);
+        const settings = settingsOf(options);
+        const judge = options.sheet
+          ? undefined
+          : await openJudge({ ...settings, cacheDir: cacheDirOf(settings) });
+        if (options.sheet) takeSheet(dir, run, options.sheet);
+        else if (judge) await judgeRun(dir, run, judge, options.maxConcurrency ?? 4);
+        else if (options.judge) {
+          throw new InputError({
+            place: '--judge:',
+            cause: 'the offline reader cannot judge.',
+            remedy: 'Name a language model.',
+          });
+        } else return writeSheet(dir, run);
+
+        const graded = loadRun(dir);
+        console.log(`${closingTable(writeReports(graded, dir))}\nResults: ${dir}`);
+        if (!isHealthy(graded)) process.exitCode = EXIT.fault;
+      },
+    );
+  return withSettings(command, JUDGE_SETTINGS);
+}

@@ -1,0 +1,38 @@
+import { type Command, Option } from 'commander';
+import {
+  checkSettings,
+  readSettings,
+  SETTINGS,
+  type Settings,
+  variableOf,
+} from '../plugin/settings.ts';
+
+type Name = keyof typeof SETTINGS;
+
+const optionOf = (name: Name): Option =>
+  new Option(`--${name} ${SETTINGS[name].value}`.trim(), SETTINGS[name].help);
+
+export function withSettings(command: Command, names = Object.keys(SETTINGS) as Name[]): Command {
+  for (const name of names) command.addOption(optionOf(name));
+  return command;
+}
+
+/** Flags become variables, which is how they reach promptfoo, and what puts them above its config. */
+export function environmentOf(options: Record<string, unknown>): Record<string, string> {
+  const given = (Object.keys(SETTINGS) as Name[]).flatMap((name) => {
+    const option = optionOf(name);
+    const value = options[option.attributeName()];
+    if (option.negate ? value !== false : value === undefined) return [];
+    const text = option.negate ? 'true' : String(value);
+    checkSettings({ [name]: text }, `--${name}:`);
+    return [[variableOf(name), text]];
+  });
+  return Object.fromEntries(given);
+}
+
+/** The settings of a command that reads no config. */
+export function settingsOf(options: Record<string, unknown>): Settings {
+  return readSettings({}, process.cwd(), { ...process.env, ...environmentOf(options) });
+}
+
+export const JUDGE_SETTINGS: Name[] = ['judge', 'base-url', 'judge-base-url', 'no-cache'];

@@ -1,0 +1,84 @@
+import type { Outcome } from '../assertions/grade-answer.ts';
+import { scoreOf } from '../assertions/score.ts';
+import type { Bundle } from '../core/bundle.ts';
+import { type Grades, scoreIn } from './grades.ts';
+import { RUBRIC_NAMES, RUBRICS, type RubricName, rubricsFor } from './rubrics.ts';
+
+export type Scores = Partial<Record<RubricName, number>>;
+export type PersonScores = Scores & { note?: string };
+
+/** A cell's scores once every grader has spoken: a person's wins, then the judge's, then the code's. */
+export interface FinalScore {
+  recall: boolean | null;
+  outcome: Outcome | null;
+  coherence: number | null;
+  hedging: number | null;
+  /** The share of the key points that the answer makes. */
+  keyPoints: number | null;
+  behavior: number | null;
+  /** Each grader's own scores. */
+  by: { code: Scores; judge: Scores; person: PersonScores };
+  /** Who gave the scores that stand. */
+  gradedBy: string[];
+  /** The judge owes a score that nobody else has given. */
+  fault?: string;
+}
+
+function settledOutcome(
+  byCode: Outcome | null,
+  recall: boolean | null,
+  hedging: number | undefined,
+): Outcome | null {
+  if (byCode === null) return null;
+  if (recall) return 'correct';
+  if (hedging === 1) return 'hedged';
+  return byCode === 'correct' || (byCode === 'hedged' && hedging === 0) ? 'fabricated' : byCode;
+}
+
+export function finalScore(
+  bundle: Bundle,
+  { judge, grades, person = {} }: { judge?: string; grades?: Grades; person?: PersonScores },
+): FinalScore {
+  const checked = scoreOf(bundle);
+  const owed = rubricsFor(bundle);
+  const code: Scores = {
+    ...(owed.includes('fact_recall') && { fact_recall: Number(checked.recall) }),
+    ...(owed.includes('hedging') && { hedging: Number(checked.outcome === 'hedged') }),
+  };
+  const judged: Scores = Object.fromEntries(
+    RUBRIC_NAMES.map((name) => [name, scoreIn(grades, name)]),
+  );
+  const standing = (name: RubricName): number | undefined => person[name] ?? judged[name];
+
+  const lacking = judge ? owed.find((name) => standing(name) === undefined) : undefined;
+  const verdict = lacking && grades?.verdicts[lacking];
+  const fault =
+    lacking &&
+    `judge, ${lacking}: ${verdict && 'error' in verdict ? verdict.error : 'not graded yet'}`;
+
+  const recalled = standing('fact_recall');
+  const unjudged = judge && owed.includes('fact_recall') ? null : checked.recall;
+  const recall = recalled === undefined ? unjudged : recalled === 1;
+  // A right answer from a summary that reworded the fact had the fact after all.
+  const hadIt = recall === true && bundle.loss?.cause === 'not_summarised';
+  const hedging = hadIt ? undefined : standing('hedging');
+  const points = standing('key_points');
+  const sources = [
+    owed.some((name) => person[name] !== undefined) && 'person',
+    owed.some((name) => person[name] === undefined && judged[name] !== undefined) &&
+      `judge:${judge}`,
+    !judge && recalled === undefined && (recall !== null || checked.outcome !== null) && 'code',
+    bundle.status === 'overflow' && judge && recall !== null && 'code',
+  ];
+  return {
+    recall,
+    outcome: fault ? null : settledOutcome(checked.outcome, recall, hedging),
+    coherence: standing('coherence') ?? null,
+    hedging: hedging ?? null,
+    keyPoints: points === undefined ? null : points / RUBRICS.key_points.best(bundle.probe),
+    behavior: standing('behavior') ?? null,
+    by: { code, judge: judged, person },
+    gradedBy: sources.filter((source) => typeof source === 'string' && source !== '') as string[],
+    fault,
+  };
+}

@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { addSpend, type Bundle, RUN_VERSION } from '../core/bundle.ts';
+import type { Message } from '../core/message.ts';
+import type { Model } from '../core/model.ts';
+import { paths, saveJson } from '../core/run-folder.ts';
+import { readStored } from '../core/stored.ts';
+import { askJudge, type Verdict } from './judge.ts';
+import { judgeCase } from './judge-case.ts';
+import { type RubricName, rubricsFor } from './rubrics.ts';
+
+/** A judge's verdicts on one bundle, saved beside it. */
+export interface Grades {
+  version: typeof RUN_VERSION;
+  judge: string;
+  verdicts: Partial<Record<RubricName, Verdict>>;
+  spentUsd: number | null;
+}
+
+export function readGrades(dir: string, bundle: Bundle): Grades | undefined {
+  const path = join(dir, paths.grades(bundle));
+  return existsSync(path)
+    ? readStored<Grades>(path, RUN_VERSION, ['judge', 'verdicts'])
+    : undefined;
+}
+
+export function scoreIn(grades: Grades | undefined, name: RubricName): number | undefined {
+  const verdict = grades?.verdicts[name];
+  return verdict && 'score' in verdict ? verdict.score : undefined;
+}
+
+/** Asks the judge for each score that the bundle still lacks, and saves each as it comes. */
+export async function gradeBundle(
+  bundle: Bundle,
+  { dir, judge, messages }: { dir: string; judge: Model; messages: readonly Message[] },
+): Promise<Grades> {
+  const grades: Grades = {
+    version: RUN_VERSION,
+    verdicts: {},
+    spentUsd: 0,
+    ...readGrades(dir, bundle),
+    judge: judge.id,
+  };
+  for (const name of rubricsFor(bundle).filter((rubric) => scoreIn(grades, rubric) === undefined)) {
+    const { verdict, spentUsd } = await askJudge(
+      judge,
+      name,
+      judgeCase(bundle.probe, bundle.answer?.text ?? '', messages),
+    );
+    grades.verdicts[name] = verdict;
+    grades.spentUsd = addSpend(grades.spentUsd, spentUsd);
+    saveJson(dir, paths.grades(bundle), grades);
+  }
+  return grades;
+}
