@@ -1,16 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { dataset, probe, smallSession } from './support/conversations.ts';
 import { project, ROOT } from './support/project.ts';
+import { serve } from './support/serve.ts';
 import { assistant, TEMPLATE_TEXT, user } from './support/vendor-fixtures.ts';
-import { startVendorServer } from './support/vendor-server.ts';
 
-async function serve(options) {
-  const server = await startVendorServer(options);
-  onTestFinished(() => server.close());
-  return server;
-}
 const small = () => project({ 'small.json': dataset(smallSession()) });
 const RESULTS = 'runs/latest/results.csv';
 
