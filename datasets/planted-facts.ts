@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Probe, Session } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
@@ -37,7 +37,7 @@ function cellsOf(line: string): string[] {
 }
 
 function tablesOf(path: string): { header: string[]; rows: Row[] }[] {
-  const lines = statSync(path).size > 0 ? readText(path).split(/\r\n?|\n/) : [];
+  const lines = readText(path).split(/\r\n?|\n/);
   return lines.flatMap((line, at) => {
     if (!RULE.test(line)) return [];
     const end = lines.findIndex((next, index) => index > at && !next.includes('|'));
@@ -45,7 +45,7 @@ function tablesOf(path: string): { header: string[]; rows: Row[] }[] {
       .slice(at + 1, end < 0 ? undefined : end)
       .map((row, index) => ({ place: `${path}:${at + index + 2}`, cells: cellsOf(row) }))
       .filter(({ cells }) => cells.some(Boolean));
-    return [{ header: cellsOf(lines[at - 1] ?? '').map(keyOf), rows }];
+    return [{ header: cellsOf(lines[at - 1] ?? ''), rows }];
   });
 }
 
@@ -72,7 +72,11 @@ function findProbe(
   throw new InputError({ place, cause: `several follow-ons have the id "${id}".`, remedy });
 }
 
-function predict(probe: Probe, preset: string, { cell, place }: { cell: string; place: string }) {
+function predict(
+  probe: Probe,
+  preset: string,
+  { cell, place }: { cell: string; place: string },
+): void {
   if (BLANK.test(cell)) return;
   const verdict = verdictOf(cell);
   if (verdict === undefined) {
@@ -88,13 +92,16 @@ function predict(probe: Probe, preset: string, { cell, place }: { cell: string; 
 
 /** Sets each probe's `predictions` from the tables of planted_facts.md, and returns notes. */
 export function addPredictions(path: string, sessions: readonly Session[]): string[] {
-  for (const { header, rows } of tablesOf(path)) {
-    const named = header.findIndex((name) => FOLLOWON.test(name));
-    const idAt = named < 0 ? header.indexOf('id') : named;
+  // Prose is for people, so it may be empty or in any encoding.
+  const tables = readFileSync(path).includes('|') ? tablesOf(path) : [];
+  for (const { header, rows } of tables) {
+    const named = header.findIndex((name) => FOLLOWON.test(keyOf(name)));
+    const idAt = named < 0 ? header.map(keyOf).indexOf('id') : named;
     if (idAt < 0) continue;
-    const conversationAt = header.findIndex((name) => CONVERSATION.test(name));
+    const conversationAt = header.findIndex((name) => CONVERSATION.test(keyOf(name)));
     // A teacher's own preset is known by a column that holds nothing but verdicts.
-    const presets = [...header.entries()].filter(
+    const names = header.map((name) => PRESET_NAMES.find((known) => known === keyOf(name)) ?? name);
+    const presets = [...names.entries()].filter(
       ([at, name]) =>
         PRESET_NAMES.includes(name) ||
         rows.every(
