@@ -14,7 +14,6 @@ export interface Usage {
 export interface ModelRequest {
   messages: readonly Message[];
   tools?: readonly Tool[];
-  /** A `summary` request holds its instructions in the system message, then the text to shorten. */
   purpose: 'answer' | 'summary' | 'judge';
   /** The most visible output wanted. A back end adds room for reasoning that it cannot turn off. */
   maxTokens?: number;

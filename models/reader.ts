@@ -1,6 +1,6 @@
 import { type Message, textOf } from '../core/message.ts';
 import type { Model, ModelRequest } from '../core/model.ts';
-import { countMessage, countMessages, countText, countTools } from '../core/tokens.ts';
+import { countMessages, countText, countTools } from '../core/tokens.ts';
 import { contentWords } from '../core/words.ts';
 
 const PASSAGE_CHARS = 400;
@@ -71,10 +71,19 @@ function answer(messages: readonly Message[]): string {
   return best.length > 0 ? best.map((text) => `> ${text}`).join('\n') : LACKS_THE_FACT;
 }
 
+/** What stands in a `<transcript>`, or else all that follows the system prompt. */
+function textToShorten(messages: readonly Message[]): string {
+  const text = messages
+    .filter(({ role }) => role !== 'system')
+    .map(textOf)
+    .join('\n');
+  return /^<transcript>\n(.*)\n<\/transcript>/s.exec(text)?.[1] ?? text;
+}
+
 /** Extracts the sentences whose words are rarest in the text: a tenth of it, in order. */
 function summarise({ messages, maxTokens = SUMMARY_TOKENS }: ModelRequest): string {
-  const sources = messages.filter((message) => message.role !== 'system');
-  const passages = [...new Set(sources.flatMap((message) => passagesOf(textOf(message))))];
+  const source = textToShorten(messages);
+  const passages = [...new Set(passagesOf(source))];
   const words = passages.map((passage) => new Set(contentWords(passage)));
   const holders = new Map<string, number>();
   for (const set of words) for (const word of set) holders.set(word, (holders.get(word) ?? 0) + 1);
@@ -85,8 +94,7 @@ function summarise({ messages, maxTokens = SUMMARY_TOKENS }: ModelRequest): stri
       return { text, position, score: rarity / Math.sqrt(text.length) };
     })
     .sort((a, b) => b.score - a.score);
-  const inputTokens = sources.reduce((sum, message) => sum + countMessage(message), 0);
-  let room = Math.min(inputTokens / 10, SUMMARY_TOKENS, maxTokens);
+  let room = Math.min(countText(source) / 10, SUMMARY_TOKENS, maxTokens);
   const chosen = [];
   for (const passage of ranked) {
     room -= countText(passage.text) + 1;

@@ -57,7 +57,9 @@ export function withResponseCache(model: Model, options: { dir: string; origin: 
     if (!shared) {
       const reply = model
         .complete(request)
-        .then((fresh) => (request.usable?.(fresh.message.content ?? '') === false ? fresh : store(path, fresh)))
+        .then((fresh) =>
+          request.usable?.(fresh.message.content ?? '') === false ? fresh : store(path, fresh),
+        )
         .finally(() => inFlight.delete(path));
       inFlight.set(path, { reply, signal: request.signal });
       return reply;

@@ -153,9 +153,13 @@ describe('compaction', () => {
     expect(requests.length).toBeGreaterThan(3);
     for (const request of requests)
       expect(countMessages(request.messages) + request.maxTokens).toBeLessThan(4000);
-    expect(requests.map((request) => request.messages[1].content).join('')).toContain(
-      lines.join('\n'),
-    );
+    expect(
+      requests
+        .map(
+          (request) => /<transcript>\n(.*)\n<\/transcript>/s.exec(request.messages[1].content)[1],
+        )
+        .join(''),
+    ).toContain(lines.join('\n'));
   });
 
   it('makes no call that cannot shrink the context', async () => {

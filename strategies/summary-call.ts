@@ -7,9 +7,21 @@ const WORDS_PER_TOKEN = 0.6;
 /** The model's own tokenizer and chat template may count more than we do. */
 const USABLE_SHARE = 0.75;
 
-export const SUMMARY_INSTRUCTIONS = `You write the notes that replace the earlier part of a conversation between a user and an assistant. The assistant will carry on from your notes alone.
-Record the user's goal, constraints and preferences; decisions, with their reasons; files read or changed; errors, with their causes; and the work that is still open.
-Copy names, paths, numbers and identifiers exactly. Where a value changed, give the latest. Write only what the transcript says, and do not answer or continue it.`;
+const NOTE_TAKER =
+  'You take notes on a transcript of a conversation between a user and an assistant. You never answer or continue it.';
+
+export const FAITHFUL =
+  'Copy names, paths, numbers and identifiers exactly. Where a value changed, give the latest. Say each thing once, and write only what the transcript says.';
+
+export const SUMMARY_HEADINGS = `Use these headings, with short bullet points, and leave out a heading that has nothing under it:
+The user's goal and constraints
+Decisions
+Files read or changed
+Errors and findings
+Open work`;
+
+const SUMMARY_INSTRUCTIONS = `Write the notes that will replace this transcript. The assistant will carry on from your notes alone.
+${SUMMARY_HEADINGS}`;
 
 export function summaryMessage(text: string): Message {
   return { role: 'user', content: SUMMARY_PREFIX + text };
@@ -44,7 +56,8 @@ export async function writeSummary(
   // Models overrun the length that they are asked for, and a summary that is cut off is an error.
   const maxTokens = Math.floor(Math.min(2 * tokens, window / 4));
   const size = countTokens(text);
-  const room = (window - maxTokens) * USABLE_SHARE - countTokens(instructions);
+  const room =
+    (window - maxTokens) * USABLE_SHARE - countTokens(NOTE_TAKER + instructions + FAITHFUL);
   const parts =
     size <= room
       ? [text]
@@ -52,12 +65,13 @@ export async function writeSummary(
   const words = Math.ceil(
     (Math.min(tokens, maxTokens / 2, size / 3) * WORDS_PER_TOKEN) / parts.length,
   );
-  const system = `${instructions}\nUse at most ${Math.max(words, 30)} words.`;
+  // The task follows the text: given first, small models forget it, and carry the conversation on.
+  const task = `${instructions}\n${FAITHFUL} Use at most ${Math.max(words, 30)} words.`;
   const replies = [];
   for (const part of parts) {
     const request: Message[] = [
-      { role: 'system', content: system },
-      { role: 'user', content: part },
+      { role: 'system', content: NOTE_TAKER },
+      { role: 'user', content: `<transcript>\n${part}\n</transcript>\n\n${task}` },
     ];
     replies.push((await model.complete(request, { maxTokens })).trim());
   }
