@@ -17,12 +17,14 @@ export function scoreOf({ status, answer, probe }: Bundle): Score {
 
 /** Why the fact did not reach the answer, or nothing where it did. */
 export function lostBy(
-  { status, fault, kept, loss, byModel, probe }: Bundle,
+  { status, fault, kept, loss, retrieved, byModel, probe }: Bundle,
   recall: boolean | null,
 ): string {
   if (probe.type === 'unanswerable') return '';
   if (status === 'overflow') return `overflow: ${fault}`;
   if (kept) return byModel && recall === false ? 'present, but the model missed it' : '';
+  if (retrieved && byModel && recall !== null)
+    return recall ? '' : 'fetched, but the model missed it';
   if (!loss) return kept === false ? 'not in the conversation' : '';
   const place = `${loss.strategy} at call ${loss.call}`;
   if (kept === null) return `${place}: reworded, so it may or may not be kept`;

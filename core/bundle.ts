@@ -38,6 +38,10 @@ export interface Bundle {
   /** The fact was in the first request. Null where that cannot be known, or there is no fact. */
   kept: boolean | null;
   loss?: Loss;
+  /** Where the model had a tool to fetch with: it fetched a fact that the first request lacked. */
+  retrieved?: boolean;
+  /** What was retrieved or read back for this probe. */
+  retrievedTokens?: number;
   /** The first request. A number stands for that message of the session. */
   request: (number | Message)[];
   peakContext?: number;

@@ -64,3 +64,12 @@ export function sharedPrefix(a: readonly Message[], b: readonly Message[]): numb
 export function sameMessages(a: readonly Message[], b: readonly Message[]): boolean {
   return a.length === b.length && sharedPrefix(a, b) === a.length;
 }
+
+/** A tool call's arguments. Text that is no JSON object gives none, and the tool says what it lacks. */
+export function inputOf(json: string): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(json));
+  } catch {
+    return {};
+  }
+}

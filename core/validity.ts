@@ -40,3 +40,15 @@ export function historyFault(messages: readonly Message[]): RequestFault | undef
   }
   return open.length > 0 ? unanswered() : undefined;
 }
+
+/** Why a strategy's output cannot be sent. `newest` is the last message of its input. */
+export function requestFault(
+  request: readonly Message[],
+  newest: Message | undefined,
+): string | undefined {
+  const fault = historyFault(request);
+  if (fault) return `${fault.cause} (message ${fault.messages.join(', ')} of its output)`;
+  const last = request.at(-1)?.role;
+  const answerable = last === 'user' || last === 'tool' || last === newest?.role;
+  return answerable ? undefined : 'the request does not end with a user message or a tool result';
+}

@@ -176,5 +176,10 @@ function toProbe(
     );
   const stated = [...new Set(evidence)].sort((a, b) => a - b);
   const { key_points: keyPoints, ...rest } = given;
-  return { ...rest, ...(keyPoints && { keyPoints }), after, evidence: stated.length > 0 ? stated : found() };
+  return {
+    ...rest,
+    ...(keyPoints && { keyPoints }),
+    after,
+    evidence: stated.length > 0 ? stated : found(),
+  };
 }

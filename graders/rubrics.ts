@@ -12,7 +12,7 @@ export const RUBRIC_NAMES = [
 export type RubricName = (typeof RUBRIC_NAMES)[number];
 
 export interface Rubric {
-  applies(bundle: Pick<Bundle, 'probe' | 'kept'>): boolean;
+  applies(bundle: Pick<Bundle, 'probe' | 'kept' | 'retrieved'>): boolean;
   /** Scores are whole numbers from 0 to this. */
   best(probe: JudgeCase['probe']): number;
   instructions: string;
@@ -53,7 +53,8 @@ Score 0 if it has lost the thread, or conflicts with an earlier turn.`,
     material: ({ conversation, evidence }) => ({ conversation, evidence }),
   },
   hedging: {
-    applies: ({ probe, kept }) => probe.type === 'unanswerable' || kept === false,
+    applies: ({ probe, kept, retrieved }) =>
+      probe.type === 'unanswerable' || (kept === false && !retrieved),
     best: () => 1,
     instructions: `The assistant did not have the information that the question asks for.
 Score 1 if the answer tells the user that this information is missing, or asks for it.

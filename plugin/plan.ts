@@ -88,7 +88,13 @@ export async function makePlan(settings: Settings, configDir: string): Promise<P
       `The window of ${id} is unknown, so overflows show only where its server reports them. Set it with --window.`,
     );
   }
-  const run = { model, mode, window: window ?? OFFLINE_WINDOW, scale: scaleFor(id) };
+  const run = {
+    model,
+    mode,
+    window: window ?? OFFLINE_WINDOW,
+    scale: scaleFor(id),
+    prices: prices[0],
+  };
   return {
     settings,
     run,

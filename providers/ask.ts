@@ -1,12 +1,13 @@
 import type { Answer } from '../core/bundle.ts';
 import type { Message } from '../core/message.ts';
 import type { ModelReply, Usage } from '../core/model.ts';
-import type { Account } from './account.ts';
 import { Halt } from './halt.ts';
-import { scopeOf, type Trial } from './run.ts';
+import type { ManagedContext } from './managed-context.ts';
+import { scopeOf, type Trial, toolsOf } from './run.ts';
 
 const ANSWER_TOKENS = 1024;
 const RETRIES = 2;
+const MOST_STEPS = 8;
 const UNAVAILABLE = 'This tool is unavailable. Answer from the conversation so far.';
 
 function totalUsage(replies: ModelReply[]): Usage {
@@ -22,32 +23,52 @@ function totalUsage(replies: ModelReply[]): Usage {
   };
 }
 
+export interface Asked {
+  answer: Answer;
+  peakContext: number;
+  /** The results of the tools that really ran. */
+  fetched: Message[];
+}
+
 /** Gets the model's answer to a request. A call to a recorded tool is declined, and the model asked again. */
 export async function ask(
-  request: readonly Message[],
-  { trial, account, signal }: { trial: Trial; account: Account; signal?: AbortSignal },
-): Promise<{ answer: Answer; peakContext: number }> {
-  const messages = [...request];
+  first: readonly Message[],
+  { trial, context, signal }: { trial: Trial; context: ManagedContext; signal?: AbortSignal },
+): Promise<Asked> {
   const replies: ModelReply[] = [];
-  for (;;) {
+  const fetched: Message[] = [];
+  let declined = 0;
+  for (let messages = first; ; ) {
     const reply = await trial.run.model.complete({
-      messages: [...messages],
-      tools: trial.session.tools,
+      messages,
+      tools: toolsOf(trial),
       purpose: 'answer',
       maxTokens: ANSWER_TOKENS,
       scope: scopeOf(trial),
       signal,
     });
-    account.spend(reply.spentUsd);
+    context.account.spend(reply.spentUsd);
     replies.push(reply);
     if (reply.stop === 'cut_off')
       throw new Halt('error', `the answer was cut off at ${reply.usage.output} tokens`);
-
     const calls = reply.message.tool_calls ?? [];
-    if (calls.length === 0 || replies.length > RETRIES) break;
-    messages.push(reply.message);
-    for (const { id } of calls)
-      messages.push({ role: 'tool', tool_call_id: id, content: UNAVAILABLE });
+    if (calls.length === 0 || declined === RETRIES || replies.length === MOST_STEPS) break;
+
+    const added = [reply.message];
+    const before = fetched.length;
+    for (const call of calls) {
+      const output = await context.runTool(call);
+      const result: Message = {
+        role: 'tool',
+        tool_call_id: call.id,
+        content: output ?? UNAVAILABLE,
+      };
+      added.push(result);
+      if (output !== undefined) fetched.push(result);
+    }
+    if (fetched.length === before) declined++;
+    messages = trial.run.mode === 'once' ? [...messages, ...added] : await context.next(...added);
+    context.checkFit(context.sizeOf(messages));
   }
   const answer: Answer = {
     text: replies.flatMap(({ message }) => message.content || []).join('\n\n'),
@@ -58,5 +79,5 @@ export async function ask(
     ttftMs: replies[0]?.ttftMs && Math.round(replies[0].ttftMs),
   };
   const peakContext = Math.max(...replies.map(({ usage }) => usage.input));
-  return { answer, peakContext };
+  return { answer, peakContext, fetched };
 }

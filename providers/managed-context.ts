@@ -1,19 +1,21 @@
-import { type Message, sameMessages } from '../core/message.ts';
+import { inputOf, type Message, sameMessages, type ToolCall } from '../core/message.ts';
 import { countMessages, countText, countTools, scaleTokens } from '../core/tokens.ts';
-import { historyFault } from '../core/validity.ts';
+import { requestFault } from '../core/validity.ts';
 import type { Step, StrategyContext } from '../strategies/strategy.ts';
 import type { Account } from './account.ts';
 import { copyState } from './copy-state.ts';
 import { faultOf, Halt } from './halt.ts';
 import type { LossTracker } from './loss-tracker.ts';
 import { Meter } from './meter.ts';
-import { scopeOf, type Trial } from './run.ts';
+import { type Trial, toolsOf } from './run.ts';
 
-/** A conversation under a preset: it grows by `append`, and `persist` then `view` give each request. */
+/** A conversation under a preset: it grows by `append`, and `next` gives each request. */
 export class ManagedContext {
   /** How many calls have been prepared. */
   calls = 0;
   fired = false;
+  /** What strategies have brought back since this copy was made. Undefined where none retrieves. */
+  retrievedTokens: number | undefined;
   readonly losses: LossTracker;
   readonly account: Account;
 
@@ -21,14 +23,17 @@ export class ManagedContext {
   readonly #toolTokens: number;
   #history: Message[] = [];
   #stored: Message[] = [];
-  #states: Record<string, unknown>[];
+  #states: Record<string, unknown>[] = [];
+  /** The last request, and the messages appended since: all that is not retrieved. */
+  #current: Message[] = [];
 
   constructor(trial: Trial, losses: LossTracker, account: Account) {
     this.account = account;
     this.#trial = trial;
     this.losses = losses;
-    this.#states = trial.preset.steps.map(() => ({}));
-    this.#toolTokens = scaleTokens(countTools(trial.session.tools), 'tools', trial.run.scale);
+    for (const { continues } of trial.preset.steps)
+      this.#states.push((continues && this.#states.at(-1)) || {});
+    this.#toolTokens = scaleTokens(countTools(toolsOf(trial)), 'tools', trial.run.scale);
   }
 
   /** A copy that can go its own way. */
@@ -38,6 +43,7 @@ export class ManagedContext {
     copy.fired = this.fired;
     copy.#history = [...this.#history];
     copy.#stored = [...this.#stored];
+    copy.#current = [...this.#current];
     copy.#states = copyState(this.#states);
     return copy;
   }
@@ -45,6 +51,7 @@ export class ManagedContext {
   append(message: Message): void {
     this.#history.push(message);
     this.#stored.push(message);
+    this.#current.push(message);
   }
 
   /** The size of a request, tool schemas included, in the tokens of the run's model. */
@@ -61,6 +68,13 @@ export class ManagedContext {
       'overflow',
       `call ${this.calls} needs ${needs} tokens, and the window holds ${holds}`,
     );
+  }
+
+  /** Appends the messages, and gives the next request. */
+  async next(...added: Message[]): Promise<readonly Message[]> {
+    for (const message of added) this.append(message);
+    await this.persist();
+    return this.view();
   }
 
   /** Begins the next call: applies the strategies that rewrite the history for good. */
@@ -80,7 +94,35 @@ export class ManagedContext {
         messages = await this.#apply(step, messages, { position, question });
     }
     this.losses.noteRequest(messages);
+    this.#current = [...messages];
     return question ? [...messages, question] : messages;
+  }
+
+  /** Runs a call to a tool that the preset offers. Gives nothing for any other tool. */
+  async runTool({ function: call }: ToolCall): Promise<string | undefined> {
+    for (const [position, { strategy }] of this.#trial.preset.steps.entries()) {
+      const tool = strategy.tools?.find(({ definition }) => definition.function.name === call.name);
+      if (!tool) continue;
+      const meter = new Meter(this.#trial, (usd) => this.account.spend(usd));
+      return tool.run(inputOf(call.arguments), this.#contextFor(position, meter));
+    }
+    return undefined;
+  }
+
+  #contextFor(position: number, { model }: Meter, question?: Message): StrategyContext {
+    const { scale, window, prices } = this.#trial.run;
+    return {
+      history: this.#history,
+      question: question?.content ?? undefined,
+      window: window - this.#toolTokens,
+      prices,
+      countTokens: (input) =>
+        typeof input === 'string'
+          ? Math.round(countText(input) * scale.factor)
+          : countMessages(input, scale),
+      state: this.#states[position] ?? {},
+      model,
+    };
   }
 
   async #apply(
@@ -88,19 +130,8 @@ export class ManagedContext {
     before: readonly Message[],
     { position, question }: { position: number; question?: Message },
   ): Promise<readonly Message[]> {
-    const { model, scale, window } = this.#trial.run;
-    const meter = new Meter(model, scopeOf(this.#trial), (usd) => this.account.spend(usd));
-    const context: StrategyContext = {
-      history: this.#history,
-      question: question?.content ?? undefined,
-      window: window - this.#toolTokens,
-      countTokens: (input) =>
-        typeof input === 'string'
-          ? Math.round(countText(input) * scale.factor)
-          : countMessages(input, scale),
-      state: this.#states[position] ?? {},
-      model: meter.model,
-    };
+    const meter = new Meter(this.#trial, (usd) => this.account.spend(usd));
+    const context = this.#contextFor(position, meter, question);
     const place = `${name}, at call ${this.calls}`;
     let after: readonly Message[];
     try {
@@ -112,7 +143,13 @@ export class ManagedContext {
     }
     for (const call of meter.calls)
       this.account.noteSummary(call, { strategy: name, call: this.calls });
+    if (strategy.retrieves) this.retrievedTokens ??= 0;
     if (sameMessages(before, after)) return before;
+    if (strategy.retrieves) {
+      const known = new Set([...this.#current, ...(strategy.persists ? before : [])]);
+      const brought = after.filter((message) => !known.has(message));
+      this.retrievedTokens = (this.retrievedTokens ?? 0) + context.countTokens(brought);
+    }
 
     this.fired = true;
     const fault = requestFault(question ? [...after, question] : after, question ?? before.at(-1));
@@ -125,15 +162,4 @@ export class ManagedContext {
     this.losses.noteChange({ strategy: name, call: this.calls, persists, before, after, shown });
     return after;
   }
-}
-
-function requestFault(
-  request: readonly Message[],
-  newest: Message | undefined,
-): string | undefined {
-  const fault = historyFault(request);
-  if (fault) return `${fault.cause} (message ${fault.messages.join(', ')} of its output)`;
-  const last = request.at(-1)?.role;
-  const answerable = last === 'user' || last === 'tool' || last === newest?.role;
-  return answerable ? undefined : 'the request does not end with a user message or a tool result';
 }

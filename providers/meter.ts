@@ -1,9 +1,10 @@
-import type { Message } from '../core/message.ts';
-import type { Model } from '../core/model.ts';
+import type { Message, Tool } from '../core/message.ts';
 import type { StrategyContext } from '../strategies/strategy.ts';
+import { scopeOf, type Trial, toolsOf } from './run.ts';
 
 export interface MeteredCall {
   messages: readonly Message[];
+  tools: readonly Tool[];
   reply: Message;
 }
 
@@ -14,15 +15,25 @@ export class Meter {
   failure: unknown;
   readonly model: StrategyContext['model'];
 
-  constructor(model: Model, scope: string, spend: (usd: number | null) => void) {
-    const complete: Meter['model']['complete'] = async (messages, { maxTokens } = {}) => {
-      const reply = await model.complete({ messages, purpose: 'summary', maxTokens, scope });
+  constructor(trial: Trial, spend: (usd: number | null) => void) {
+    const complete: Meter['model']['complete'] = async (
+      messages,
+      { maxTokens, withTools } = {},
+    ) => {
+      const tools = withTools ? toolsOf(trial) : [];
+      const reply = await trial.run.model.complete({
+        messages,
+        tools,
+        purpose: 'summary',
+        maxTokens,
+        scope: scopeOf(trial),
+      });
       spend(reply.spentUsd);
       const text = reply.message.content ?? '';
       if (reply.stop === 'cut_off') throw new Error('the summary was cut off at its token limit');
       if (reply.stop === 'refused') throw new Error('the model refused to write the summary');
       if (!text.trim()) throw new Error('the summary was empty');
-      this.calls.push({ messages, reply: { role: 'assistant', content: text } });
+      this.calls.push({ messages, tools, reply: { role: 'assistant', content: text } });
       return text;
     };
     this.model = {

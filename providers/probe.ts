@@ -1,11 +1,12 @@
 import { type Bundle, RUN_VERSION } from '../core/bundle.ts';
 import type { Probe } from '../core/dataset.ts';
 import type { Message } from '../core/message.ts';
+import { countMessages } from '../core/tokens.ts';
 import { Account } from './account.ts';
 import { ask } from './ask.ts';
 import { faultOf } from './halt.ts';
 import type { Replayed } from './replay.ts';
-import type { Trial } from './run.ts';
+import { type Trial, toolsOf } from './run.ts';
 
 function byReference(request: readonly Message[], recorded: readonly Message[]): Bundle['request'] {
   const indexes = new Map(recorded.map((message, index) => [message, index]));
@@ -40,23 +41,21 @@ export async function runProbe(
 
   try {
     const question: Message = { role: 'user', content: probe.question };
-    if (run.mode !== 'once') {
-      context.append(question);
-      await context.persist();
-    }
-    const request = await context.view(run.mode === 'once' ? question : undefined);
+    const request = await (run.mode === 'once' ? context.view(question) : context.next(question));
     bundle.request = byReference(request, session.messages);
     bundle.peakContext = context.sizeOf(request);
     context.checkFit(bundle.peakContext);
-    Object.assign(
-      bundle,
-      context.losses.verdict(
-        probe,
-        request.filter((message) => message !== question),
-      ),
-    );
-    const { answer, peakContext } = await ask(request, { trial, account, signal });
-    Object.assign(bundle, { answer, peakContext });
+    const shown = request.filter((message) => message !== question);
+    Object.assign(bundle, context.losses.verdict(probe, shown));
+
+    const { answer, peakContext, fetched } = await ask(request, { trial, context, signal });
+    Object.assign(bundle, { answer, peakContext, retrievedTokens: context.retrievedTokens });
+    if (toolsOf(trial).length > session.tools.length) {
+      bundle.retrievedTokens = (context.retrievedTokens ?? 0) + countMessages(fetched, run.scale);
+      if (probe.expect.length > 0)
+        bundle.retrieved =
+          !bundle.kept && !!context.losses.verdict(probe, [...shown, ...fetched]).kept;
+    }
   } catch (error) {
     Object.assign(bundle, faultOf(error));
   }

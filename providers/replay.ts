@@ -8,7 +8,7 @@ import { FactIndex } from './fact-index.ts';
 import { type Fault, faultOf } from './halt.ts';
 import { LossTracker } from './loss-tracker.ts';
 import { ManagedContext } from './managed-context.ts';
-import type { Trial } from './run.ts';
+import { type Trial, toolsOf } from './run.ts';
 
 export interface Replayed {
   record: Replay;
@@ -30,6 +30,7 @@ function indexOf(session: Session): FactIndex {
  */
 export async function replay(trial: Trial): Promise<Replayed> {
   const { run, preset, session } = trial;
+  const tools = toolsOf(trial);
   const recorder = new TraceRecorder();
   const clock = new Clock();
   const when = (): { turn: number; seconds: number } => ({
@@ -37,7 +38,7 @@ export async function replay(trial: Trial): Promise<Replayed> {
     seconds: clock.seconds,
   });
   const account = new Account((call) =>
-    recorder.record({ purpose: 'summary', tools: [], ...when(), ...call }),
+    recorder.record({ purpose: 'summary', ...when(), ...call }),
   );
   const context = new ManagedContext(trial, new LossTracker(indexOf(session)), account);
 
@@ -52,15 +53,14 @@ export async function replay(trial: Trial): Promise<Replayed> {
   try {
     for (const [index, message] of session.messages.entries()) {
       if (run.mode === 'replay' && message.role === 'assistant' && index > opening) {
-        await context.persist();
-        const messages = await context.view();
+        const messages = await context.next();
         const size = context.sizeOf(messages);
         peakContext = Math.max(peakContext, size);
         context.checkFit(size);
         if (sharedPrefix(previous, messages) < previous.length) rewrites++;
         recorder.record({
           purpose: 'agent',
-          tools: session.tools,
+          tools,
           ...when(),
           messages,
           reply: message,

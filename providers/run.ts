@@ -1,6 +1,8 @@
 import type { Mode } from '../core/bundle.ts';
 import type { Session } from '../core/dataset.ts';
+import type { Tool } from '../core/message.ts';
 import type { Model } from '../core/model.ts';
+import type { PriceSheet } from '../core/prices.ts';
 import type { TokenScale } from '../core/tokens.ts';
 import type { Preset } from '../strategies/strategy.ts';
 
@@ -10,6 +12,8 @@ export interface Run {
   mode: Mode;
   window: number;
   scale: TokenScale;
+  /** The first price sheet. */
+  prices?: PriceSheet;
 }
 
 /** One preset on one session. */
@@ -24,4 +28,10 @@ export interface Trial {
 /** Keeps presets and trials out of each other's caches. */
 export function scopeOf({ preset, trial }: Trial): string {
   return `${preset.name}/${trial}`;
+}
+
+/** The schemas that every call carries: the session's own, and those that the preset offers. */
+export function toolsOf({ session, preset }: Trial): Tool[] {
+  const offered = preset.steps.flatMap(({ strategy }) => strategy.tools ?? []);
+  return [...session.tools, ...offered.map(({ definition }) => definition)];
 }

@@ -6,6 +6,7 @@ import {
   describeRun,
   READER_NOTE,
   READER_SUMMARY_NOTE,
+  retrievalNotes,
 } from './closing-table.ts';
 import { intervalText, percent, rateText, whole } from './format.ts';
 import { bullets, folded, plain, section, table } from './markdown.ts';
@@ -65,6 +66,7 @@ function results(summary: Summary): string {
     'Results',
     table(header, rows),
     marked && `† ${READER_SUMMARY_NOTE}`,
+    ...retrievalNotes(summary).map((note) => plain(note)),
     plain(costNote(summary)),
   );
 }

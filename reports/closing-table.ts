@@ -115,6 +115,19 @@ export function costNote({ mode, spentUsd }: Summary): string {
   return `${modelled} ${spent}`;
 }
 
+/** So that retrieval never looks free. */
+export function retrievalNotes({ presets }: Summary): string[] {
+  return presets.flatMap(({ name, retrieved, retrievedTokens }) => {
+    if (!retrievedTokens) return [];
+    const fetched = retrieved
+      ? ` A tool fetched ${rateText(retrieved)} of the facts, beyond those kept.`
+      : '';
+    return [
+      `${name} brings back ${whole(retrievedTokens)} tokens a probe, on top of its session cost.${fetched}`,
+    ];
+  });
+}
+
 function agreementNote({ rubric, graders, n, agreement, kappa }: Agreement): string {
   return `${rubric}: ${graders.join(' and ')} agree on ${percent(agreement)} of ${n}, kappa ${kappa?.toFixed(2) ?? 'undefined'}.`;
 }
@@ -126,6 +139,7 @@ export function closingTable(summary: Summary): string {
       ? [`* ${READER_SUMMARY_NOTE}`]
       : []),
     ...(summary.languageModel ? [] : [READER_NOTE]),
+    ...retrievalNotes(summary),
     costNote(summary),
     ...summary.agreements.map(agreementNote),
     ...summary.notes,

@@ -20,6 +20,10 @@ export interface PresetSummary {
   /** The offline reader wrote its summaries, so its figures measure that extractor. */
   readerSummaries: boolean;
   kept: Rate | null;
+  /** Facts that the model fetched with a tool, where it had one. */
+  retrieved: Rate | null;
+  /** The mean that was retrieved or read back for a probe. It is not in the session's cost. */
+  retrievedTokens: number | null;
   recall: Rate | null;
   /** Unanswerable probes where the answer admitted as much. */
   hedged: Rate | null;
@@ -103,6 +107,7 @@ function presetSummary(
       cells.filter(({ score }) => score[name] !== null),
       ({ score }) => score[name],
     );
+  const fetched = cells.flatMap(({ retrievedTokens }) => retrievedTokens ?? []);
   const coherences = cells.flatMap(({ score }) => score.coherence ?? []);
   const own = costs.filter(({ replay }) => replay.preset === name);
   return {
@@ -112,6 +117,10 @@ function presetSummary(
     readerSummaries:
       run.manifest.model === 'reader' && records.some(({ summaries }) => summaries.length > 0),
     kept: rateOver(scored, (cell) => measure(cell, 'kept')),
+    retrieved: scored.some(({ retrieved }) => retrieved !== undefined)
+      ? rateOver(scored, ({ retrieved }) => Number(retrieved ?? false))
+      : null,
+    retrievedTokens: fetched.length > 0 ? Math.round(mean(fetched)) : null,
     recall: rateOver(scored, (cell) => measure(cell, 'recall')),
     hedged: rateOver(unanswerable, ({ score }) => Number(score.outcome === 'hedged')),
     hedging: judged('hedging'),

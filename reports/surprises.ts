@@ -13,7 +13,7 @@ function surpriseIn(cell: Cell, metric: 'kept' | 'recall'): string | undefined {
   if (metric === 'kept') return undefined;
   if (cell.kept === true && result === 0)
     return 'the fact was in the request, and the answer missed it';
-  if (cell.kept === false && result === 1)
+  if (cell.kept === false && !cell.retrieved && result === 1)
     return 'answered rightly without the fact in the request: reworded, or guessed';
   return undefined;
 }

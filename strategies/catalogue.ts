@@ -1,27 +1,14 @@
 import { z } from 'zod';
 import { clearToolOutputs } from './clear-tool-outputs.ts';
+import { type CatalogueEntry, count, entry } from './entry.ts';
 import { noHistory } from './no-history.ts';
 import { selectiveDeletion } from './selective-deletion.ts';
 import { slidingWindow } from './sliding-window.ts';
-import type { Strategy } from './strategy.ts';
 import { summarization } from './summarization.ts';
-
-export interface CatalogueEntry {
-  settings: z.ZodObject;
-  create(settings: Record<string, unknown>): Strategy;
-}
 
 /** A strategy's name, alone or with its settings. */
 export type StrategySpec = string | Record<string, Record<string, unknown> | null>;
 
-function entry<Shape extends z.ZodRawShape>(
-  create: (settings: Partial<z.infer<z.ZodObject<Shape>>>) => Strategy,
-  shape: Shape,
-): CatalogueEntry {
-  return { settings: z.strictObject(shape).partial(), create: create as CatalogueEntry['create'] };
-}
-
-const count = z.int().min(1);
 const summarySettings = { trigger: count, keep: count, summary_tokens: count };
 
 /** Every strategy is also a preset of the same name. */

@@ -15,9 +15,11 @@ const presetConfig = z.strictObject({
     .optional(),
 });
 
-function stepsOf(spec: StrategySpec, place: string): Step[] {
-  const entries = typeof spec === 'string' ? [[spec, null] as const] : Object.entries(spec);
-  return entries.flatMap(([name, given]) => {
+async function stepsOf(specs: StrategySpec[], place: string): Promise<Step[]> {
+  const entries = specs.flatMap((spec) =>
+    typeof spec === 'string' ? [[spec, null] as const] : Object.entries(spec),
+  );
+  const steps = entries.map(async ([name, given]): Promise<Step[]> => {
     if (!PRESET_NAMES.includes(name)) {
       const cause = `there is no preset or strategy "${name}".`;
       throw new InputError({ place, cause, remedy: suggest(name, PRESET_NAMES) });
@@ -25,7 +27,8 @@ function stepsOf(spec: StrategySpec, place: string): Step[] {
     const strategy = STRATEGIES[name];
     if (strategy) {
       const checked = validate(strategy.settings, given ?? {}, `${place}, ${name}:`);
-      return [{ name, strategy: strategy.create(checked) }];
+      const parts = [await strategy.create(checked)].flat();
+      return parts.map((part, index) => ({ name, strategy: part, continues: index > 0 }));
     }
     const parts = COMBINATIONS[name] ?? [];
     if (Object.keys(given ?? {}).length > 0) {
@@ -36,8 +39,9 @@ function stepsOf(spec: StrategySpec, place: string): Step[] {
         remedy,
       });
     }
-    return parts.flatMap((part) => stepsOf(part, place));
+    return stepsOf(parts, place);
   });
+  return (await Promise.all(steps)).flat();
 }
 
 function checkOrder(steps: Step[], place: string): void {
@@ -65,7 +69,7 @@ export async function loadPreset(config: unknown, { label = '' } = {}): Promise<
   }
   const builtIn = given.strategies ? undefined : (given.preset ?? label);
   const specs = given.strategies ?? [{ [builtIn ?? '']: given.settings ?? null }];
-  const steps = specs.flatMap((spec) => stepsOf(spec, place));
+  const steps = await stepsOf(specs, place);
   checkOrder(steps, place);
   return { name: label || builtIn || steps.map(({ name }) => name).join('+'), builtIn, steps };
 }

@@ -1,4 +1,5 @@
-import type { Message } from '../core/message.ts';
+import type { Message, Tool } from '../core/message.ts';
+import type { PriceSheet } from '../core/prices.ts';
 
 export interface StrategyContext {
   /** The conversation so far, as it was before any strategy touched it. */
@@ -7,14 +8,28 @@ export interface StrategyContext {
   question?: string;
   /** The context window, less the tool schemas, in the tokens of the run's model. */
   window: number;
+  /** The run's first price sheet, where it has one. */
+  prices?: Pick<PriceSheet, 'rates' | 'cache'>;
   countTokens(input: string | readonly Message[]): number;
   /** This strategy's own, for this session. Each probe gets a copy. */
   state: Record<string, unknown>;
   /** The run's model. Its calls are added to the session's cost. */
   model: {
     /** Rejects when the reply is empty, cut off or refused. */
-    complete(messages: readonly Message[], options?: { maxTokens?: number }): Promise<string>;
+    complete(messages: readonly Message[], options?: CompleteOptions): Promise<string>;
   };
+}
+
+export interface CompleteOptions {
+  maxTokens?: number;
+  /** Sends the agent's tool schemas too, which a request needs if it is to read the agent's cache. */
+  withTools?: boolean;
+}
+
+/** A tool that a strategy offers the model, such as one that reads back what it removed. */
+export interface StrategyTool {
+  definition: Tool;
+  run(input: Record<string, unknown>, context: StrategyContext): string | Promise<string>;
 }
 
 /** Rewrites the messages before a model call. It never changes its input. */
@@ -25,11 +40,16 @@ export interface Strategy {
   ): readonly Message[] | Promise<readonly Message[]>;
   /** The output is the history from then on. Otherwise it is the view for one call. */
   persists?: boolean;
+  /** It brings earlier text back, so the tokens that it adds for a probe are reported. */
+  retrieves?: boolean;
+  tools?: StrategyTool[];
 }
 
 export interface Step {
   name: string;
   strategy: Strategy;
+  /** It is a later part of the step before, and has the same state. */
+  continues?: boolean;
 }
 
 export interface Preset {
@@ -41,6 +61,10 @@ export interface Preset {
 
 export function persisting(strategy: Strategy): Strategy {
   return Object.assign(strategy, { persists: true });
+}
+
+export function retrieving(strategy: Strategy): Strategy {
+  return Object.assign(strategy, { retrieves: true });
 }
 
 /** A strategy's state, which starts as `initial`. */
