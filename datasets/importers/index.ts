@@ -6,11 +6,12 @@ import { withUniqueIds } from '../unique-ids.ts';
 import { counted } from '../values.ts';
 import { anthropicMessages } from './anthropic-messages.ts';
 import { createLog, type Importer } from './importer.ts';
+import { miniSweAgent } from './mini-swe-agent.ts';
 import { openAiChat } from './openai-chat.ts';
 import { repairHistory } from './repair.ts';
 
 /** The first that detects a file reads it, so the more particular formats come first. */
-const IMPORTERS: readonly Importer[] = [anthropicMessages, openAiChat];
+const IMPORTERS: readonly Importer[] = [miniSweAgent, anthropicMessages, openAiChat];
 
 /** Reads a raw transcript as sessions that have valid histories and no probes. */
 export function importTranscript(file: SourceFile): { sessions: Session[]; notes: string[] } {

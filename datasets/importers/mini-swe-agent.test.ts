@@ -1,0 +1,51 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { scratch } from '../../test/fixtures/datasets/scratch.ts';
+import { loadDataset } from '../load.ts';
+
+const { save } = scratch();
+const run = (command) => `THOUGHT: next.\n\n\`\`\`bash\n${command}\n\`\`\``;
+const contents = (messages) => messages.map(({ content }) => content);
+
+/** The role in the file, the text, and the role or call that it should have. */
+const STEPS = [
+  ['system', 'You work in a shell.', 'system'],
+  ['user', 'Fix the parser.', 'user'],
+  ['assistant', run('ls'), 'bash {}'],
+  ['user', '<returncode>0</returncode>\n<output>\n a.py\r\n{{ b }} $&\n</output>', 'tool'],
+  ['assistant', `${run('ls')}\n${run('pwd')}`, 'assistant'],
+  ['user', 'Please always provide EXACTLY ONE action, found 2 actions.', 'user'],
+  ['assistant', run('sleep 99'), 'bash {}'],
+  ['user', 'The last command <command>sleep 99</command> timed out.', 'tool'],
+  ['assistant', run('rm a.py'), 'assistant'],
+  ['user', 'Command not executed. The user rejected your command: keep it.', 'user'],
+  ['assistant', run('echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT && git diff'), 'bash {}'],
+  ['user', 'diff --git a/a.py b/a.py\n', 'tool'],
+];
+
+test('output and the patch become tool results, notices do not, and no text changes', async () => {
+  const given = STEPS.map(([role, content]) => ({ role, content }));
+  const path = save('a.traj.json', { trajectory_format: 'mini-swe-agent-1', messages: given });
+  const { sessions, notes } = await loadDataset(path, { plant: 0 });
+  const [{ messages }] = sessions;
+  expect(contents(messages)).toEqual(contents(given));
+  const kinds = messages.map(({ role, tool_calls: calls }) =>
+    calls ? `${calls[0].function.name} ${calls[0].function.arguments}` : role,
+  );
+  expect(kinds).toEqual(STEPS.map(([, , kind]) => kind));
+  expect(notes.join('\n')).toContain('Command outputs made results of a bash call: 3.');
+});
+
+const DATA = process.env.CONTEXT_EVALS_TEST_DATA;
+test.skipIf(!DATA)('public trajectories (skipped without CONTEXT_EVALS_TEST_DATA)', async () => {
+  for (const file of readdirSync(join(DATA, 'mini-swe-agent'))) {
+    const path = join(DATA, 'mini-swe-agent', file);
+    const [{ messages }] = (await loadDataset(path, { plant: 0 })).sessions;
+    expect(contents(messages)).toEqual(contents(JSON.parse(readFileSync(path, 'utf8')).messages));
+    for (const { role, content } of messages.slice(2)) {
+      if (role === 'assistant') continue;
+      expect(role).toBe(content.startsWith('Please always provide') ? 'user' : 'tool');
+    }
+  }
+});
