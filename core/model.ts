@@ -11,6 +11,30 @@ export interface Usage {
   cacheWriteLong?: number;
 }
 
+/** Context management that a vendor's own API offers, named as its preset is. */
+export type VendorFeature =
+  'anthropic_context_editing' | 'anthropic_compaction' | 'openai_compaction';
+
+/** Above `trigger` tokens the server clears all but `keep` tool results, if that frees `atLeast`. */
+export interface Clearing {
+  trigger: number;
+  keep: number;
+  atLeast: number;
+  exempt: string[];
+}
+
+/** The `binding` of blocks that replace the messages before them, and so depend on no prefix. */
+export const COMPACTION = 'compaction';
+
+export function isCompaction(message: Message): boolean {
+  return message.opaque?.binding === COMPACTION;
+}
+
+/** Whether part of a compaction cannot be read, so that nobody knows what it kept. */
+export function isEncrypted(message: Message): boolean {
+  return isCompaction(message) && message.opaque?.vendor === 'openai';
+}
+
 export interface ModelRequest {
   messages: readonly Message[];
   tools?: readonly Tool[];
@@ -21,6 +45,9 @@ export interface ModelRequest {
   scope: string;
   /** A reply that this turns down stays out of the response cache, so that asking again can help. */
   usable?(text: string): boolean;
+  /** Asks for the vendor's compaction of the messages, in place of a reply to them. */
+  compact?: boolean;
+  clearing?: Clearing;
   signal?: AbortSignal;
 }
 
@@ -35,11 +62,14 @@ export interface ModelReply {
   spentUsd: number | null;
   /** The reply came from the response cache, with the usage and latency that it had then. */
   replayed?: boolean;
+  /** How many tool results the server cleared, where it says. */
+  cleared?: number;
 }
 
 export interface Model {
   /** As the user named it, such as `reader` or `anthropic:claude-haiku-4-5`. */
   id: string;
+  features?: VendorFeature[];
   /** Rejects with a ModelError. */
   complete(request: ModelRequest): Promise<ModelReply>;
 }

@@ -1,5 +1,6 @@
 import Anthropic from '@anthropic-ai/sdk';
 import type { ModelRequest } from '../core/model.ts';
+import { betaFields, clearedResults, toCompaction } from './anthropic-context.ts';
 import {
   assistantMessage,
   type Backend,
@@ -16,6 +17,8 @@ import { shapeRequest, type Turn, type Wire, withSalt, worthCaching } from './wi
 import { parseArguments, wireArguments } from './wire-tools.ts';
 
 type Block = Anthropic.ContentBlockParam;
+/** The beta API's events are the stable ones, with more kinds of block. */
+type Events = AsyncIterable<Anthropic.Beta.BetaRawMessageStreamEvent>;
 
 const MARK = { cache_control: { type: 'ephemeral' } } as const;
 const COMPLETE = ['end_turn', 'tool_use', 'stop_sequence'];
@@ -35,7 +38,25 @@ export function anthropicMessages({ model, url, key, fetch }: Endpoint): Backend
   return async (request, watch) => {
     const wire = shapeRequest(request, rules);
     const body = toBody(model, request, wire);
-    return readStream(await client.messages.create(body, { signal: watch.signal }), wire, watch);
+    const beta = betaFields(request);
+    const options = { signal: watch.signal };
+    const events = beta
+      ? await client.beta.messages.create(
+          { ...body, ...beta } as Anthropic.Beta.Messages.MessageCreateParamsStreaming,
+          options,
+        )
+      : await client.messages.create(body, options);
+    const { parts, reason, ...counts } = await readStream(events as Events, watch);
+    if (request.compact)
+      return {
+        ...toCompaction(
+          parts.map(({ block }) => block),
+          reason,
+        ),
+        ...counts,
+      };
+    const stop = reason === 'refusal' ? 'refused' : COMPLETE.includes(reason) ? 'done' : 'cut_off';
+    return { message: toMessage(parts, wire), stop, ...counts };
   };
 }
 
@@ -52,8 +73,9 @@ function toBody(
     if (messages.at(-1)?.role !== role) messages.push({ role, content: [] });
     messages.at(-1)?.content.push(...toBlocks(turn));
   }
-  // The request ends on a user's text or a result, and either can carry a mark.
-  Object.assign(messages.at(-1)?.content.at(-1) ?? {}, mark);
+  // The last block is text or a result, and either can carry a mark. A stored block must not keep it.
+  const ending = messages.at(-1)?.content ?? [];
+  ending.push(...ending.splice(-1).map((block) => ({ ...block, ...mark })));
   const tools = wire.tools.map(({ name, description, parameters: input_schema }, index) => ({
     name,
     // The cached prefix begins with the tools, ahead of the system prompt's salt.
@@ -86,13 +108,13 @@ function toBlocks(turn: Turn): Block[] {
 }
 
 async function readStream(
-  events: AsyncIterable<Anthropic.RawMessageStreamEvent>,
-  wire: Wire,
+  events: Events,
   watch: Watch,
-): Promise<Draft> {
+): Promise<Pick<Draft, 'usage' | 'cleared'> & { parts: Part[]; reason: string }> {
   const parts = new Map<number, Part>();
   const usage: MessagesUsage = {};
   let reason: string | null = null;
+  let cleared: number | undefined;
   for await (const event of events) {
     watch.alive();
     if (event.type === 'message_start') Object.assign(usage, event.message.usage);
@@ -107,26 +129,28 @@ async function readStream(
     }
     if (event.type === 'message_delta') {
       reason = event.delta.stop_reason ?? reason;
+      if (event.context_management) cleared = clearedResults(event.context_management);
       // These counts are cumulative, and null where they have not changed.
       const counts = Object.entries(event.usage ?? {}).filter(([, count]) => count !== null);
       Object.assign(usage, Object.fromEntries(counts));
     }
   }
   if (!reason) throw new Error(BROKEN_STREAM);
-  const stop = reason === 'refusal' ? 'refused' : COMPLETE.includes(reason) ? 'done' : 'cut_off';
-  return { message: toMessage([...parts.values()], wire), stop, usage: messagesUsage(usage) };
+  return { parts: [...parts.values()], reason, usage: messagesUsage(usage), cleared };
 }
 
 /** A block of the reply, with a call's arguments as the text that has arrived. */
 interface Part {
-  block: Anthropic.ContentBlock;
+  block: Anthropic.Beta.BetaContentBlock;
   json: string;
 }
 
-function extend(part: Part, delta: Anthropic.RawContentBlockDelta): void {
+function extend(part: Part, delta: Anthropic.Beta.BetaRawContentBlockDelta): void {
   const { block } = part;
   if (delta.type === 'input_json_delta') part.json += delta.partial_json;
   if (delta.type === 'text_delta' && block.type === 'text') block.text += delta.text;
+  // This delta holds the block's final values, not a further piece of them.
+  if (delta.type === 'compaction_delta') Object.assign(block, delta, { type: block.type });
   if (block.type !== 'thinking') return;
   if (delta.type === 'thinking_delta') block.thinking += delta.thinking;
   if (delta.type === 'signature_delta') block.signature = delta.signature;

@@ -27,6 +27,7 @@ export interface Draft {
   usage: Usage | undefined;
   /** The vendor's own figure. */
   chargedUsd?: number;
+  cleared?: number;
 }
 
 /** Makes one attempt at a request. Retries and timeouts are the caller's. */

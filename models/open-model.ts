@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError, suggest } from '../core/errors.ts';
-import type { Model } from '../core/model.ts';
+import type { Model, VendorFeature } from '../core/model.ts';
 import type { Backend } from './backend.ts';
 import { findEndpoint, VENDORS, type VendorName } from './endpoints.ts';
 import { withResponseCache } from './response-cache.ts';
 import { servedModel } from './served-model.ts';
+import { featuresOf } from './vendor-features.ts';
 
 export interface ModelOptions {
   /** Another server for the vendor. `reader` and `promptfoo:` models ignore it. */
@@ -20,6 +21,7 @@ interface Connection {
   backend: Backend;
   /** Tells apart, in the response cache, different models that go by one id. */
   origin: unknown;
+  features?: VendorFeature[];
 }
 
 const PREFIXES = [...Object.keys(VENDORS), 'promptfoo'];
@@ -28,11 +30,11 @@ const PREFIXES = [...Object.keys(VENDORS), 'promptfoo'];
 export async function openModel(id: string, options: ModelOptions = {}): Promise<Model> {
   if (id === 'reader') return (await import('./reader.ts')).reader;
   const { prefix, name } = parseId(id);
-  const { backend, origin } =
+  const { backend, origin, features } =
     prefix === 'promptfoo'
       ? await connectProvider(name, resolve(options.basePath ?? '.'))
       : await connectVendor(prefix as VendorName, name, options.baseUrl);
-  const model = servedModel(id, backend);
+  const model = { ...servedModel(id, backend), features };
   return options.cacheDir ? withResponseCache(model, { dir: options.cacheDir, origin }) : model;
 }
 
@@ -61,11 +63,19 @@ async function connectVendor(
   const endpoint = await findEndpoint(vendor, model, baseUrl);
   if (vendor === 'anthropic') {
     const { anthropicMessages } = await import('./anthropic-messages.ts');
-    return { backend: anthropicMessages(endpoint), origin: ['messages', endpoint.url] };
+    return {
+      backend: anthropicMessages(endpoint),
+      origin: ['messages', endpoint.url],
+      features: featuresOf('messages', model),
+    };
   }
   if (vendor === 'openai' && !baseUrl) {
     const { openAiResponses } = await import('./openai-responses.ts');
-    return { backend: openAiResponses(endpoint), origin: ['responses', endpoint.url] };
+    return {
+      backend: openAiResponses(endpoint),
+      origin: ['responses', endpoint.url],
+      features: featuresOf('responses', model),
+    };
   }
   const { chatCompletions } = await import('./chat-completions.ts');
   return { backend: chatCompletions(vendor, endpoint), origin: ['chat', endpoint.url] };

@@ -1,5 +1,6 @@
 import type OpenAI from 'openai';
 import type { ModelRequest } from '../core/model.ts';
+import { scaleFor } from '../core/prices.ts';
 import {
   assistantMessage,
   type Backend,
@@ -9,6 +10,7 @@ import {
   toolCall,
 } from './backend.ts';
 import { openAiClient } from './openai-client.ts';
+import { toCompaction } from './openai-compaction.ts';
 import { gptParameters, keySeparatesCache, outputLimit } from './parameters.ts';
 import { responsesUsage } from './usage.ts';
 import { scopeKey, shapeRequest, type Turn, type Wire } from './wire.ts';
@@ -25,6 +27,12 @@ export function openAiResponses(endpoint: Endpoint): Backend {
   return async (request, watch) => {
     const wire = shapeRequest(request, rules);
     const body = toBody(model, request, wire);
+    if (request.compact) {
+      const { input, tools, reasoning, prompt_cache_key } = body;
+      const fields = { model, input, tools, reasoning, prompt_cache_key };
+      const response = await client.responses.compact(fields, { signal: watch.signal });
+      return toCompaction(response, scaleFor(model).factor);
+    }
     for await (const event of await client.responses.create(body, { signal: watch.signal })) {
       watch.alive();
       if (VISIBLE.test(event.type)) watch.token();

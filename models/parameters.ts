@@ -14,14 +14,17 @@ export function outputLimit(request: ModelRequest, { room = 0 }: Parameters): nu
   return (request.maxTokens ?? DEFAULT_OUTPUT_TOKENS) + room;
 }
 
+/** Nothing for Claude 3, whose names put the version first, or an open model behind a base URL. */
+export function claudeVersion(model: string): { family: string; version: number } | undefined {
+  const [, family, major, minor = '0'] =
+    /claude-([a-z]+)-(\d+)(?:[-.](\d)(?!\d))?/.exec(model) ?? [];
+  return family ? { family, version: Number(`${major}.${minor}`) } : undefined;
+}
+
 export function claudeParameters(
   model: string,
 ): Parameters & { thinking?: 'disabled' | 'between_tools' } {
-  const [, family, major, minor = '0'] =
-    /claude-([a-z]+)-(\d+)(?:[-.](\d)(?!\d))?/.exec(model) ?? [];
-  // Claude 3, whose names put the version first, or an open model behind a base URL.
-  if (!family) return { temperature: 0 };
-  const version = Number(`${major}.${minor}`);
+  const { family, version = 0 } = claudeVersion(model) ?? {};
   if (version < 4.7) return { temperature: 0 };
   if (version < 5) return {};
   if (version === 5.5 && family === 'haiku') return { thinking: 'disabled' };

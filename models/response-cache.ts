@@ -38,6 +38,7 @@ const entrySchema = z.object({
   }),
   latencyMs: count,
   ttftMs: count.optional(),
+  cleared: count.optional(),
 });
 
 /** By entry path, and shared by all models, since each preset may open the same one. */
@@ -76,10 +77,11 @@ export function withResponseCache(model: Model, options: { dir: string; origin: 
       throw error;
     }
   }
-  return { id: model.id, complete };
+  return { ...model, complete };
 }
 
-function seenByModel({ scope, purpose, maxTokens, tools = [], messages }: ModelRequest): unknown {
+function seenByModel(request: ModelRequest): unknown {
+  const { scope, purpose, maxTokens, tools = [], messages, compact, clearing } = request;
   const seen = messages.map(({ role, content, tool_calls = [], tool_call_id, opaque }) => [
     role,
     content ?? '',
@@ -87,7 +89,14 @@ function seenByModel({ scope, purpose, maxTokens, tools = [], messages }: ModelR
     tool_call_id,
     opaque?.binding && [opaque.binding, opaque.blocks],
   ]);
-  return [scope, purpose, maxTokens, tools, seen];
+  return [
+    scope,
+    purpose,
+    maxTokens,
+    tools,
+    seen,
+    ...(compact || clearing ? [compact, clearing] : []),
+  ];
 }
 
 function prepare(dir: string): void {
@@ -113,8 +122,8 @@ function read(path: string): ModelReply | undefined {
 }
 
 function store(path: string, reply: ModelReply): ModelReply {
-  const { message, stop, usage, latencyMs, ttftMs } = reply;
-  const text = JSON.stringify({ message, stop, usage, latencyMs, ttftMs });
+  const { message, stop, usage, latencyMs, ttftMs, cleared } = reply;
+  const text = JSON.stringify({ message, stop, usage, latencyMs, ttftMs, cleared });
   if (stop === 'cut_off' || holdsSecret(text)) return reply;
   try {
     writeAtomically(path, text);

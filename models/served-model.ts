@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isEmpty } from '../core/message.ts';
 import {
+  isCompaction,
   type Model,
   ModelError,
   type ModelReply,
@@ -35,9 +36,9 @@ export function servedModel(id: string, backend: Backend): Model {
         const usage = draft.usage ?? countedUsage(id, request, draft);
         const price = draft.chargedUsd ?? priceOf(id, usage);
         spentUsd = spentUsd === null || price === null ? null : spentUsd + price;
-        const { message, stop, latencyMs, ttftMs } = draft;
+        const { message, stop, latencyMs, ttftMs, cleared } = draft;
         if (stop !== 'done' || !isEmpty(message)) {
-          return { message, stop, usage, latencyMs, ttftMs, spentUsd };
+          return { message, stop, usage, latencyMs, ttftMs, spentUsd, cleared };
         }
         fault = { kind: 'failed', cause: 'the reply was empty', passing: true };
       } catch (error) {
@@ -65,6 +66,8 @@ function backOffMs(attemptNumber: number, { retryAfterMs }: Fault, timeoutMs: nu
 }
 
 function refuseTruncation(id: string, request: ModelRequest, usage: Usage): void {
+  // Under a vendor's own context management, its count is rightly lower than ours.
+  if (request.compact || request.clearing || request.messages.some(isCompaction)) return;
   // Ollama drops old messages whenever its window is full, so less of a shortfall convicts it.
   const ollama = isOllama(id);
   const sent = countMessages(request.messages);

@@ -1,6 +1,6 @@
 import { fingerprint } from '../core/files.ts';
 import { isEmpty, type Message, type ToolCall } from '../core/message.ts';
-import { ModelError, type ModelRequest } from '../core/model.ts';
+import { isCompaction, ModelError, type ModelRequest } from '../core/model.ts';
 import { historyFault } from '../core/validity.ts';
 import { toolCall } from './backend.ts';
 import {
@@ -79,8 +79,16 @@ export function shapeRequest(request: ModelRequest, rules: WireRules): Wire {
   if (rules.userFirst && history[0]?.role === 'assistant') {
     add({ role: 'user', text: OPENING_STUB });
   }
-  for (const message of withWireIds(history)) add(toTurn(message, prefix));
-  if ((turns.at(-1)?.role ?? 'assistant') === 'assistant') {
+  for (const message of withWireIds(history)) {
+    const blocks =
+      isCompaction(message) && message.opaque?.vendor === rules.vendor && message.opaque.blocks;
+    add(
+      blocks
+        ? { role: 'assistant', text: wellFormed(message), calls: [], blocks }
+        : toTurn(message, prefix),
+    );
+  }
+  if (!request.compact && (turns.at(-1)?.role ?? 'assistant') === 'assistant') {
     add({ role: 'user', text: CLOSING_STUB });
   }
 

@@ -13,6 +13,7 @@ import { loadRun } from '../reports/saved-run.ts';
 import { writeReports } from '../reports/write-reports.ts';
 import { loadPreset } from '../strategies/load-preset.ts';
 import type { Preset } from '../strategies/strategy.ts';
+import { checkVendorSupport } from '../strategies/vendor/support.ts';
 import { type CellKey, current } from './current.ts';
 import { endWith } from './ending.ts';
 import { claimFolder } from './out-folder.ts';
@@ -72,6 +73,7 @@ export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
         remedy: 'Give each its own.',
       });
     }
+    checkVendorSupport(preset, plan.run.model);
     presets.push(preset);
   }
   const manifest = manifestOf(plan, suite, presets);

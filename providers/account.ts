@@ -17,7 +17,7 @@ export class Account {
   }
 
   noteSummary(call: MeteredCall, place: Omit<Summary, 'text'>): void {
-    this.summaries.push({ ...place, text: call.reply.content ?? '' });
+    this.summaries.push({ ...place, text: call.summary ?? call.reply.content ?? '' });
     this.#onSummary?.(call);
   }
 }

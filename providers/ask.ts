@@ -4,6 +4,7 @@ import type { ModelReply, Usage } from '../core/model.ts';
 import { Halt } from './halt.ts';
 import type { ManagedContext } from './managed-context.ts';
 import { scopeOf, type Trial, toolsOf } from './run.ts';
+import { forServer } from './server-edits.ts';
 
 const ANSWER_TOKENS = 1024;
 const RETRIES = 2;
@@ -28,6 +29,8 @@ export interface Asked {
   peakContext: number;
   /** The results of the tools that really ran. */
   fetched: Message[];
+  /** How many tool results the server says that it cleared from the first request. */
+  cleared?: number;
 }
 
 /** Gets the model's answer to a request. A call to a recorded tool is declined, and the model asked again. */
@@ -40,7 +43,7 @@ export async function ask(
   let declined = 0;
   for (let messages = first; ; ) {
     const reply = await trial.run.model.complete({
-      messages,
+      ...forServer(messages, trial.preset),
       tools: toolsOf(trial),
       purpose: 'answer',
       maxTokens: ANSWER_TOKENS,
@@ -79,5 +82,5 @@ export async function ask(
     ttftMs: replies[0]?.ttftMs && Math.round(replies[0].ttftMs),
   };
   const peakContext = Math.max(...replies.map(({ usage }) => usage.input));
-  return { answer, peakContext, fetched };
+  return { answer, peakContext, fetched, cleared: replies[0]?.cleared };
 }

@@ -1,6 +1,7 @@
 import type { Loss } from '../core/bundle.ts';
 import type { Probe } from '../core/dataset.ts';
 import { type Message, textOf } from '../core/message.ts';
+import { isEncrypted } from '../core/model.ts';
 import { contentWords } from '../core/words.ts';
 import type { FactIndex, Need } from './fact-index.ts';
 
@@ -51,7 +52,9 @@ export class LossTracker {
       if (!persists && this.#losses.get(need)?.loss.strategy === strategy) continue;
       const summarised = seen.has(need) ? 'not_summarised' : 'not_shown';
       const cause = shown.length > 0 ? summarised : 'dropped';
-      const reworded = 'evidence' in need && (seen.has(need) || echoes(need.evidence, change));
+      const sealed = seen.has(need) && after.some(isEncrypted);
+      const reworded =
+        sealed || ('evidence' in need && (seen.has(need) || echoes(need.evidence, change)));
       this.#losses.set(need, { loss: { strategy, call, cause, reworded }, persists });
     }
   }

@@ -2,12 +2,14 @@ import { inputOf, type Message, sameMessages, type ToolCall } from '../core/mess
 import { countMessages, countText, countTools, scaleTokens } from '../core/tokens.ts';
 import { requestFault } from '../core/validity.ts';
 import type { Step, StrategyContext } from '../strategies/strategy.ts';
+import type { VendorContext } from '../strategies/vendor/context.ts';
 import type { Account } from './account.ts';
 import { copyState } from './copy-state.ts';
 import { faultOf, Halt } from './halt.ts';
 import type { LossTracker } from './loss-tracker.ts';
 import { Meter } from './meter.ts';
 import { type Trial, toolsOf } from './run.ts';
+import { compact } from './vendor-compaction.ts';
 
 /** A conversation under a preset: it grows by `append`, and `next` gives each request. */
 export class ManagedContext {
@@ -125,6 +127,19 @@ export class ManagedContext {
     };
   }
 
+  #forVendor(context: StrategyContext, meter: Meter): VendorContext {
+    const spend = (usd: number | null): void => this.account.spend(usd);
+    return {
+      ...context,
+      toolTokens: this.#toolTokens,
+      compact: async (messages) => {
+        const { message, call } = await compact(messages, { trial: this.#trial, spend });
+        meter.calls.push(call);
+        return message;
+      },
+    };
+  }
+
   async #apply(
     { name, strategy }: Step,
     before: readonly Message[],
@@ -135,7 +150,7 @@ export class ManagedContext {
     const place = `${name}, at call ${this.calls}`;
     let after: readonly Message[];
     try {
-      after = await strategy(before, context);
+      after = await strategy(before, strategy.vendor ? this.#forVendor(context, meter) : context);
       if (meter.failure) throw meter.failure;
     } catch (error) {
       const { status, fault } = faultOf(meter.failure ?? error);

@@ -6,6 +6,8 @@ export interface MeteredCall {
   messages: readonly Message[];
   tools: readonly Tool[];
   reply: Message;
+  /** What is saved as the summary, where that is not the reply's text. */
+  summary?: string;
 }
 
 /** The model as one strategy step sees it. It records each call, and each failure. */

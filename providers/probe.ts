@@ -7,6 +7,7 @@ import { ask } from './ask.ts';
 import { faultOf } from './halt.ts';
 import type { Replayed } from './replay.ts';
 import { type Trial, toolsOf } from './run.ts';
+import { serverVerdict } from './server-edits.ts';
 
 function byReference(request: readonly Message[], recorded: readonly Message[]): Bundle['request'] {
   const indexes = new Map(recorded.map((message, index) => [message, index]));
@@ -48,7 +49,13 @@ export async function runProbe(
     const shown = request.filter((message) => message !== question);
     Object.assign(bundle, context.losses.verdict(probe, shown));
 
-    const { answer, peakContext, fetched } = await ask(request, { trial, context, signal });
+    const call = context.calls;
+    const { answer, peakContext, fetched, cleared } = await ask(request, {
+      trial,
+      context,
+      signal,
+    });
+    Object.assign(bundle, serverVerdict(probe, { preset, context, call, shown, cleared }));
     Object.assign(bundle, { answer, peakContext, retrievedTokens: context.retrievedTokens });
     if (toolsOf(trial).length > session.tools.length) {
       bundle.retrievedTokens = (context.retrievedTokens ?? 0) + countMessages(fetched, run.scale);

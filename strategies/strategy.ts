@@ -1,4 +1,5 @@
 import type { Message, Tool } from '../core/message.ts';
+import type { Clearing, VendorFeature } from '../core/model.ts';
 import type { PriceSheet } from '../core/prices.ts';
 
 export interface StrategyContext {
@@ -43,6 +44,8 @@ export interface Strategy {
   /** It brings earlier text back, so the tokens that it adds for a probe are reported. */
   retrieves?: boolean;
   tools?: StrategyTool[];
+  /** Set by the built-in presets that use a vendor's own feature. */
+  vendor?: { feature: VendorFeature; clearing?: Clearing };
 }
 
 export interface Step {
@@ -71,4 +74,9 @@ export function retrieving(strategy: Strategy): Strategy {
 export function stateOf<State extends object>(context: StrategyContext, initial: State): State {
   for (const [key, value] of Object.entries(initial)) context.state[key] ??= value;
   return context.state as State;
+}
+
+/** What the user is asking now. */
+export function queryOf(messages: readonly Message[], { question }: StrategyContext): string {
+  return question ?? messages.findLast(({ role }) => role === 'user')?.content ?? '';
 }

@@ -32,7 +32,7 @@ export async function serve(
   const open = () => openModel(id, { baseUrl: variable ? undefined : server.url, cacheDir });
   const model = await open();
   const ask = (messages = [user('Hello')], rest = {}) => model.complete(request(messages, rest));
-  return { ...server, open, ask, lastBody: () => server.requests.at(-1).body };
+  return { ...server, model, open, ask, lastBody: () => server.requests.at(-1).body };
 }
 
 /** Gives each reply in turn, and then the last one again. */

@@ -34,6 +34,7 @@ const BLOCK_FIELDS = {
   tool_use: 'type id name input cache_control',
   tool_result: 'type tool_use_id content is_error cache_control',
   thinking: 'type thinking signature',
+  compaction: 'type content encrypted_content signature cache_control',
 };
 
 function checkBlock(block) {
@@ -49,14 +50,17 @@ function checkBlock(block) {
 export function checkMessages(body) {
   onlyFields(
     body,
-    'model stream max_tokens messages system tools tool_choice thinking temperature top_p top_k metadata output_config cache_control',
+    'model stream max_tokens messages system tools tool_choice thinking temperature top_p top_k metadata output_config cache_control compaction context_management',
     'body',
   );
   checkClaudeParameters(body);
   checkTools(body.tools, 'input_schema');
-  demand(body.messages[0]?.role === 'user', 'messages: first message must use the "user" role');
   demand(
-    body.messages.at(-1).role === 'user',
+    body.messages[0]?.role === 'user' || body.messages[0]?.content[0]?.type === 'compaction',
+    'messages: first message must use the "user" role',
+  );
+  demand(
+    body.messages.at(-1).role === 'user' || body.compaction,
     'This model does not support assistant message prefill',
   );
   const turns = [];

@@ -1,4 +1,5 @@
 import { checkName, checkTools, demand, isObject, onlyFields } from './vendor-checks.ts';
+import { checkCompactionItem } from './vendor-context.ts';
 
 function isJsonObject(text) {
   try {
@@ -25,7 +26,13 @@ const ITEM_FIELDS = {
   function_call: 'type id call_id name arguments status',
   function_call_output: 'type call_id output',
   reasoning: 'type id summary encrypted_content',
+  compaction: 'type id encrypted_content',
 };
+
+export function checkCompact(body) {
+  onlyFields(body, 'model input instructions tools reasoning prompt_cache_key', 'body');
+  checkResponses(body);
+}
 
 export function checkResponses(body) {
   onlyFields(
@@ -46,6 +53,7 @@ export function checkResponses(body) {
   body.input.forEach((item, index) => {
     onlyFields(item, ITEM_FIELDS[item.type ?? 'message'] ?? '', `input[${index}]`);
     if (item.role) demand(item.content?.length, `input[${index}].content must be non-empty`);
+    if (item.type === 'compaction') checkCompactionItem(item);
     if (item.type === 'reasoning') {
       const next = body.input[index + 1];
       demand(

@@ -1,11 +1,15 @@
 // The request rules of each API. Nothing here imports the code under test.
 import { demand } from './vendor-checks.ts';
+import { checkClaudeContext, decrypt } from './vendor-context.ts';
 import { checkMessages } from './vendor-rules-anthropic.ts';
-import { checkChat, checkResponses } from './vendor-rules-openai.ts';
+import { checkChat, checkCompact, checkResponses } from './vendor-rules-openai.ts';
 
-export function checkRequest(api, body, flavour) {
+export function checkRequest(api, body, flavour, headers = {}) {
   demand(body.model, 'model: Field required');
-  demand(body.stream === true || api === 'chat', 'This server only streams this API');
+  demand(
+    body.stream === true || api === 'chat' || api === 'compact',
+    'This server only streams this API',
+  );
   demand(Array.isArray(body.messages ?? body.input), 'messages: Field required');
   JSON.stringify(body, (_key, value) => {
     demand(
@@ -14,7 +18,10 @@ export function checkRequest(api, body, flavour) {
     );
     return value;
   });
-  ({ messages: checkMessages, responses: checkResponses, chat: checkChat })[api](body, flavour);
+  if (api === 'messages') checkClaudeContext(body, headers);
+  ({ messages: checkMessages, responses: checkResponses, compact: checkCompact, chat: checkChat })[
+    api
+  ](body, flavour);
 }
 
 /** The text of a request, in order: content, calls and results, but not tool definitions. */
@@ -23,6 +30,7 @@ export function promptText(body) {
     if (typeof node === 'string') return [node];
     if (Array.isArray(node)) return node.flatMap(read);
     if (!node) return [];
+    if (node.type === 'compaction') return [node.content ?? decrypt(node.encrypted_content)];
     const call = node.function ?? node;
     if (call.name) return [`${call.name} ${call.arguments ?? JSON.stringify(call.input)}`];
     return read([node.text, node.content, node.output, node.tool_calls]);

@@ -4,16 +4,17 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import { countText } from '../../core/tokens.ts';
+import { applyEdits, compactedResponse } from './vendor-context.ts';
 import { checkRequest, promptText } from './vendor-rules.ts';
 import { chatCompletion, errorEvent, replyEvents } from './vendor-streams.ts';
 
 export interface Seen {
-  api: 'messages' | 'responses' | 'chat';
+  api: 'messages' | 'responses' | 'compact' | 'chat';
   // biome-ignore lint/suspicious/noExplicitAny: tests reach freely into each API's JSON
   body: any;
   /** The body before it was parsed. */
   raw: string;
-  /** All of the prompt's text. */
+  /** All of the prompt's text, as the model reads it: cleared, or decrypted. */
   text: string;
   headers: Record<string, string>;
   /** Why the server refused the request, if it broke a rule. */
@@ -21,7 +22,10 @@ export interface Seen {
 }
 
 export interface Reply {
+  /** To a compaction request, the summary. Without one, the compaction fails. */
   text?: string;
+  /** Reported as the `applied_edits`, in place of those that the server made. */
+  edits?: object[];
   toolCalls?: { name: string; arguments?: string | object; id?: string }[];
   /** Any other string is sent as the API's own stop reason. */
   stop?: 'done' | 'cut_off' | 'refused' | (string & {});
@@ -53,7 +57,9 @@ export interface VendorServerOptions {
 
 const APIS = {
   '/v1/messages': 'messages',
+  '/v1/messages?beta=true': 'messages',
   '/v1/responses': 'responses',
+  '/v1/responses/compact': 'compact',
   '/v1/chat/completions': 'chat',
 };
 const ERROR_TYPES = {
@@ -117,7 +123,8 @@ function sendReply(response, context, reply: Reply, input) {
   const usage = reply.usage === null ? undefined : { input, output, ...reply.usage };
   if (!context.body.stream) {
     response.writeHead(200, { 'content-type': 'application/json' });
-    return response.end(JSON.stringify(chatCompletion({ text, stop, usage }, context)));
+    const whole = context.api === 'compact' ? compactedResponse : chatCompletion;
+    return response.end(JSON.stringify(whole({ text, stop, usage }, context)));
   }
   const events = replyEvents({ ...reply, text, stop, calls, usage }, context);
   const ending = events.pop();
@@ -130,6 +137,11 @@ function sendReply(response, context, reply: Reply, input) {
     if (!fault) response.end(ending);
   });
 }
+
+const measure = (body) =>
+  countText(promptText(body)) +
+  countText(JSON.stringify(body.tools) ?? '') +
+  4 * (body.messages ?? body.input).length;
 
 /** `url` ends in /v1, and serves as the base URL of every vendor. */
 export async function startVendorServer({
@@ -147,22 +159,21 @@ export async function startVendorServer({
     const seen: Seen = { api, body, raw, text: promptText(body), headers: request.headers };
     const context = { api, body, flavour, number: requests.push(seen) };
     try {
-      checkRequest(api, body, flavour);
+      checkRequest(api, body, flavour, request.headers);
     } catch (error) {
       seen.rejected = error.message;
       return sendError(response, context, { status: 400, error: error.message, code: error.code });
     }
-    const tokens =
-      countText(seen.text) +
-      countText(JSON.stringify(seen.body.tools) ?? '') +
-      4 * (seen.body.messages ?? seen.body.input).length;
+    const { read, edits } = applyEdits(body, measure);
+    seen.text = promptText(read);
+    const tokens = measure(read);
     if (tokens > window && flavour !== 'ollama') {
       return sendError(response, context, { status: 400, ...overflow(context, tokens, window) });
     }
     const given = await reply(seen);
     const script = typeof given === 'string' ? { text: given } : given;
     if (script.status) return sendError(response, context, script);
-    sendReply(response, context, script, Math.min(tokens, window));
+    sendReply(response, context, { edits, ...script }, Math.min(tokens, window));
   }
 
   const server = createServer((request, response) => {

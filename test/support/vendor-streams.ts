@@ -1,4 +1,5 @@
 // One reply, as the server-sent events of each API. The event that ends the reply comes last.
+import { compactionBlock } from './vendor-context.ts';
 import { signature } from './vendor-rules-anthropic.ts';
 
 const halves = (text) => {
@@ -8,7 +9,7 @@ const halves = (text) => {
 };
 const named = (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
 
-function messagesEvents({ text, calls, stop, thinking, usage, rawUsage }, { body }) {
+function messagesEvents({ text, calls, stop, thinking, usage, rawUsage, edits }, { body }) {
   const blocks = [];
   if (thinking) {
     blocks.push([
@@ -17,7 +18,13 @@ function messagesEvents({ text, calls, stop, thinking, usage, rawUsage }, { body
       { type: 'signature_delta', signature: signature(body, thinking) },
     ]);
   }
-  if (text)
+  if (body.compaction) {
+    const { signature: signed, ...values } = compactionBlock(text || null);
+    blocks.push([
+      { type: 'compaction', content: null, encrypted_content: null, signature: signed },
+      { ...values, type: 'compaction_delta' },
+    ]);
+  } else if (text)
     blocks.push([
       { type: 'text', text: '' },
       ...halves(text).map((piece) => ({ type: 'text_delta', text: piece })),
@@ -36,11 +43,13 @@ function messagesEvents({ text, calls, stop, thinking, usage, rawUsage }, { body
       cache_read_input_tokens: usage.cacheRead ?? null,
       cache_creation_input_tokens: usage.cacheWrite ?? null,
     });
-  const { iterations, ...opening } = counts ?? {};
-  const stop_reason =
-    { done: calls.length ? 'tool_use' : 'end_turn', cut_off: 'max_tokens', refused: 'refusal' }[
-      stop
-    ] ?? stop;
+  // A compaction pass shows only among the iterations.
+  const { iterations, ...opening } =
+    body.compaction && !rawUsage
+      ? { input_tokens: 0, output_tokens: 0, iterations: [{ type: 'compaction', ...counts }] }
+      : (counts ?? {});
+  const done = body.compaction ? 'compaction' : calls.length ? 'tool_use' : 'end_turn';
+  const stop_reason = { done, cut_off: 'max_tokens', refused: 'refusal' }[stop] ?? stop;
   const message = {
     id: 'msg_1',
     type: 'message',
@@ -52,7 +61,7 @@ function messagesEvents({ text, calls, stop, thinking, usage, rawUsage }, { body
   const closing = counts && {
     input_tokens: null,
     cache_read_input_tokens: null,
-    output_tokens: counts.output_tokens,
+    output_tokens: opening.output_tokens,
     iterations,
   };
   return [
@@ -64,8 +73,12 @@ function messagesEvents({ text, calls, stop, thinking, usage, rawUsage }, { body
         { type: 'content_block_stop', index },
       ])
       .map(named),
-    named({ type: 'message_delta', delta: { stop_reason }, usage: closing }) +
-      named({ type: 'message_stop' }),
+    named({
+      type: 'message_delta',
+      delta: { stop_reason },
+      usage: closing,
+      context_management: edits && { applied_edits: edits },
+    }) + named({ type: 'message_stop' }),
   ];
 }
 
