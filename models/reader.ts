@@ -1,20 +1,12 @@
 import { type Message, textOf } from '../core/message.ts';
 import type { Model, ModelRequest } from '../core/model.ts';
-import { countMessages, countText, countTools } from '../core/tokens.ts';
+import { sentencesOf } from '../core/passages.ts';
+import { countMessage, countMessages, countText, countTools } from '../core/tokens.ts';
 import { contentWords } from '../core/words.ts';
+import { nextCall } from './reader-tools.ts';
 
-const PASSAGE_CHARS = 400;
 const SUMMARY_TOKENS = 1000;
 const LACKS_THE_FACT = 'I do not have that information in this conversation.';
-
-/** Lines and sentences, with overlong ones cut. */
-function passagesOf(text: string): string[] {
-  return text
-    .split(/\n+|(?<=[.!?])\s+/)
-    .flatMap((line) => (line.length > PASSAGE_CHARS ? (line.match(/.{1,400}/gsu) ?? []) : line))
-    .map((line) => line.trim())
-    .filter(Boolean);
-}
 
 interface Indexed {
   passages: string[];
@@ -26,7 +18,7 @@ const indexes = new WeakMap<Message, Indexed>();
 function indexOf(message: Message): Indexed {
   const known = indexes.get(message);
   if (known) return known;
-  const passages = passagesOf(textOf(message));
+  const passages = sentencesOf(textOf(message));
   const postings = new Map<string, number[]>();
   passages.forEach((passage, position) => {
     for (const word of contentWords(passage)) {
@@ -83,7 +75,7 @@ function textToShorten(messages: readonly Message[]): string {
 /** Extracts the sentences whose words are rarest in the text: a tenth of it, in order. */
 function summarise({ messages, maxTokens = SUMMARY_TOKENS }: ModelRequest): string {
   const source = textToShorten(messages);
-  const passages = [...new Set(passagesOf(source))];
+  const passages = [...new Set(sentencesOf(source))];
   const words = passages.map((passage) => new Set(contentWords(passage)));
   const holders = new Map<string, number>();
   for (const set of words) for (const word of set) holders.set(word, (holders.get(word) ?? 0) + 1);
@@ -111,13 +103,18 @@ function summarise({ messages, maxTokens = SUMMARY_TOKENS }: ModelRequest): stri
 export const reader: Model = {
   id: 'reader',
   async complete(request) {
-    const content = request.purpose === 'summary' ? summarise(request) : answer(request.messages);
+    const call = request.purpose === 'summary' ? undefined : nextCall(request);
+    const say = (): string =>
+      request.purpose === 'summary' ? summarise(request) : answer(request.messages);
+    const message: Message = call
+      ? { role: 'assistant', content: null, tool_calls: [call] }
+      : { role: 'assistant', content: say() };
     return {
-      message: { role: 'assistant', content },
+      message,
       stop: 'done',
       usage: {
         input: countMessages(request.messages) + countTools(request.tools ?? []),
-        output: countText(content),
+        output: countMessage(message),
       },
       latencyMs: 0,
       spentUsd: 0,

@@ -53,3 +53,23 @@ export function toolNameAt(messages: readonly Message[], index: number): string 
   const earlier = messages.slice(caller + 1, index).filter((result) => result.tool_call_id === id);
   return sameId?.[earlier.length]?.function.name;
 }
+
+/** Each user message with everything up to the next. What precedes the first belongs to it. */
+export function turnsOf(messages: readonly Message[]): Message[][] {
+  const turns: Message[][] = [];
+  let opened = false;
+  for (const message of messages) {
+    if (turns.length === 0 || (message.role === 'user' && opened)) turns.push([]);
+    opened ||= message.role === 'user';
+    turns.at(-1)?.push(message);
+  }
+  return turns;
+}
+
+/** Cuts before the last `count` user turns. */
+export function splitTurns(messages: readonly Message[], count: number): Split {
+  let cut = messages.length;
+  for (let seen = 0; seen < count && cut > 0; ) if (messages[--cut]?.role === 'user') seen++;
+  const earlier = messages.findIndex(({ role }) => role === 'user') < cut;
+  return splitAt(messages, earlier ? cut : 0);
+}

@@ -1,5 +1,4 @@
-import type { Message } from '../core/message.ts';
-import { splitRecent } from './cuts.ts';
+import { type Split, splitRecent } from './cuts.ts';
 import { persisting, type Strategy, type StrategyContext, stateOf } from './strategy.ts';
 import { isSummary, summaryMessage } from './summary-call.ts';
 
@@ -7,7 +6,7 @@ export interface Eviction {
   trigger: number;
   keep: number;
   /** Writes what stands in for the older messages, an earlier summary among them. */
-  write(older: readonly Message[], context: StrategyContext): Promise<string>;
+  write(split: Split, context: StrategyContext): Promise<string>;
 }
 
 const SMALLEST_BATCH = 100;
@@ -24,7 +23,7 @@ export function evictInto({ trigger, keep, write }: Eviction): Strategy {
     const fresh = countTokens(older.filter((message) => !isSummary(message)));
     if (fresh < Math.max(SMALLEST_BATCH, trigger / 8, 2 * state.wasted)) return messages;
 
-    const summary = summaryMessage(await write(older, context));
+    const summary = summaryMessage(await write({ system, older, recent }, context));
     const shrinks = countTokens([summary]) < countTokens(older);
     state.wasted = shrinks ? 0 : fresh;
     return shrinks ? [...system, summary, ...recent] : messages;

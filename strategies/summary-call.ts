@@ -31,6 +31,13 @@ export function isSummary(message: Message): boolean {
   return message.role === 'user' && !!message.content?.startsWith(SUMMARY_PREFIX);
 }
 
+export function summaryText(message: Message): string {
+  return message.content?.slice(SUMMARY_PREFIX.length) ?? '';
+}
+
+export const wordsFor = (tokens: number): number =>
+  Math.max(30, Math.ceil(tokens * WORDS_PER_TOKEN));
+
 /** Cuts text into parts of at most `tokens`, at a line's end or a space where there is one. */
 function partsOf(text: string, tokens: number): string[] {
   const parts = [];
@@ -62,11 +69,9 @@ export async function writeSummary(
     size <= room
       ? [text]
       : partsOf(text, Math.max(50, Math.floor((room * countText(text)) / size)));
-  const words = Math.ceil(
-    (Math.min(tokens, maxTokens / 2, size / 3) * WORDS_PER_TOKEN) / parts.length,
-  );
+  const words = wordsFor(Math.min(tokens, maxTokens / 2, size / 3) / parts.length);
   // The task follows the text: given first, small models forget it, and carry the conversation on.
-  const task = `${instructions}\n${FAITHFUL} Use at most ${Math.max(words, 30)} words.`;
+  const task = `${instructions}\n${FAITHFUL} Use at most ${words} words.`;
   const replies = [];
   for (const part of parts) {
     const request: Message[] = [
