@@ -27,7 +27,7 @@ export function lostBy(
     return recall ? '' : 'fetched, but the model missed it';
   if (!loss) return kept === false ? 'not in the conversation' : '';
   const place = `${loss.strategy} at call ${loss.call}`;
-  if (kept === null) return `${place}: reworded, so it may or may not be kept`;
+  if (kept === null) return `${place}: the fact may or may not be kept`;
   const causes = {
     dropped: 'dropped',
     not_shown: 'never shown to the summariser',
