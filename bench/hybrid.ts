@@ -1,9 +1,11 @@
-// Facts kept, cached share and cost in a window of 32,000 tokens, on long transcripts.
-// Usage: node bench/hybrid.ts [--presets a,b] TRANSCRIPT...
-import { parseArgs } from 'node:util';
+// Facts kept, cached share and cost in a window of 32,000 tokens, for each column of suites/peers.yaml.
+// Usage: node bench/hybrid.ts TRANSCRIPT...
+import { join } from 'node:path';
+import { parse } from 'yaml';
 import type { Session } from '../core/dataset.ts';
 import { priceTrace } from '../core/ledger.ts';
 import { loadSheets } from '../core/price-file.ts';
+import { readText } from '../core/read-text.ts';
 import { O200K } from '../core/tokens.ts';
 import { loadDataset } from '../datasets/load.ts';
 import { reader } from '../models/reader.ts';
@@ -14,10 +16,11 @@ import { sum } from '../reports/rate.ts';
 import { loadPreset } from '../strategies/load-preset.ts';
 import { withPairedFacts } from './paired-facts.ts';
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { presets: { type: 'string', default: 'hybrid' } },
-});
+const positionals = process.argv.slice(2);
+type Column = { label: string; config?: object };
+const peers: Column[] = parse(
+  readText(join(import.meta.dirname, '../suites/peers.yaml')),
+).providers;
 const sheets = loadSheets(['deepseek-flash', 'claude-sonnet-5-5'], '.');
 const run = {
   model: reader,
@@ -32,8 +35,8 @@ async function load(plant: number): Promise<Session[]> {
   return datasets.flatMap(({ sessions }) => sessions);
 }
 
-async function measure(name: string, sessions: Session[]): Promise<string> {
-  const preset = await loadPreset({ preset: name });
+async function measure({ label: name, config = {} }: Column, sessions: Session[]): Promise<string> {
+  const preset = await loadPreset(config, { label: name });
   const results = [];
   for (const session of sessions) {
     const trial = { run, preset, session, trial: 1 };
@@ -69,5 +72,5 @@ const sets = {
 };
 for (const [title, sessions] of Object.entries(sets)) {
   console.log(title);
-  for (const name of values.presets.split(',')) console.log(await measure(name, sessions));
+  for (const column of peers) console.log(await measure(column, sessions));
 }

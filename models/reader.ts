@@ -63,13 +63,13 @@ function answer(messages: readonly Message[]): string {
   return best.length > 0 ? best.map((text) => `> ${text}`).join('\n') : LACKS_THE_FACT;
 }
 
-/** What stands in a `<transcript>`, or else all that follows the system prompt. */
+/** What stands in a `<transcript>` or in LangChain's `<messages>`, or else all that follows the system prompt. */
 function textToShorten(messages: readonly Message[]): string {
   const text = messages
     .filter(({ role }) => role !== 'system')
     .map(textOf)
     .join('\n');
-  return /^<transcript>\n(.*)\n<\/transcript>/s.exec(text)?.[1] ?? text;
+  return /^<(transcript|messages)>\n(.*)\n<\/\1>/ms.exec(text)?.[2] ?? text;
 }
 
 /** Extracts the sentences whose words are rarest in the text: a tenth of it, in order. */
