@@ -7,18 +7,20 @@ import { isBundled, isLab } from '../datasets/load.ts';
 import { variableOf } from '../plugin/settings.ts';
 import { pluginFile } from '../plugin/test-cases.ts';
 import { DEFAULT_PRESETS, LAB_PRESETS } from '../strategies/catalogue.ts';
+import { columnsOf } from '../strategies/load-preset.ts';
 import { concurrencyOption } from './arguments.ts';
 import { runPromptfoo } from './promptfoo.ts';
 import { environmentOf, withSettings } from './settings-flags.ts';
 
 type Options = Record<string, string | boolean | undefined> & { presets?: string; config?: string };
 
-function configFor(datasets: string[], presets: string[]): object {
+async function configFor(datasets: string[], presets: string[]): Promise<object> {
+  const columns = (await Promise.all(presets.map(columnsOf))).flat();
   return {
     description: 'context-evals run',
-    providers: presets.map((preset) => ({
+    providers: columns.map(({ label, preset }) => ({
       id: pluginFile('provider'),
-      label: preset,
+      label,
       config: { preset },
     })),
     tests: [
@@ -70,7 +72,7 @@ async function run(datasets: string[], options: Options): Promise<number> {
     const config = join(dir, 'promptfooconfig.json');
     writeFileSync(
       config,
-      JSON.stringify(configFor(datasets.length > 0 ? datasets : ['sessions'], names)),
+      JSON.stringify(await configFor(datasets.length > 0 ? datasets : ['sessions'], names)),
     );
     return await evaluate(config);
   } finally {
@@ -82,7 +84,7 @@ export function runCommand(): Command {
   const command = new Command('run')
     .description('compare presets on datasets or transcripts; with none, run promptfooconfig.yaml')
     .argument('[dataset...]', 'a bundled name, a dataset file or a raw transcript')
-    .option('--presets <a,b>', 'the presets to compare')
+    .option('--presets <a,b>', 'built-in names, preset files, your own modules, or an agent.py')
     .option('-c, --config <file>', 'run this promptfoo config')
     .addOption(concurrencyOption())
     .action(async (datasets: string[], options: Options) => {

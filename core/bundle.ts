@@ -19,6 +19,16 @@ export interface Loss {
   reworded: boolean;
 }
 
+/** A conversation on which a strategy shows its fault. A preset has one at most. */
+export interface SmallestCase {
+  fault: string;
+  messages: Message[];
+  /** Asked after the messages. */
+  question: string;
+  /** Why the conversation is as long as it was when the fault came. */
+  unshrunk?: string;
+}
+
 /** The saved record of one preset on one probe. */
 export interface Bundle {
   version: typeof RUN_VERSION;
@@ -33,6 +43,7 @@ export interface Bundle {
   status: Status;
   /** Why the status is not `ok`. */
   fault?: string;
+  smallestCase?: SmallestCase;
   /** The preset changed something, at this probe or before it. */
   fired: boolean;
   /** The fact was in the first request. Null where that cannot be known, or there is no fact. */
@@ -75,6 +86,7 @@ export interface Replay {
   trial: number;
   status: Status;
   fault?: string;
+  smallestCase?: SmallestCase;
   fired: boolean;
   trace: Trace;
   /** The largest request, in the tokens of the run's model. */

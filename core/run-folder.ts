@@ -13,6 +13,7 @@ export const paths = {
   conversation: (session: string): string => `conversations/${fileName(session)}.json`,
   bundle: (cell: Cell): string => `bundles/${cellName(cell)}.json`,
   grades: (cell: Cell): string => `grades/${cellName(cell)}.json`,
+  smallestCase: (preset: string): string => `smallest_cases/${fileName(preset)}.yaml`,
   personScores: 'grades/person.json',
   response: (cell: Cell): string => `responses/${cellName(cell)}.txt`,
   replay: ({ preset, session, trial }: Pick<Replay, 'preset' | 'session' | 'trial'>): string =>

@@ -1,4 +1,4 @@
-import { relative } from 'node:path';
+import { relative, resolve } from 'node:path';
 import type { EvaluateResult, TestSuite } from 'promptfoo';
 import { type Manifest, RUN_VERSION } from '../core/bundle.ts';
 import { InputError } from '../core/errors.ts';
@@ -11,7 +11,7 @@ import { wrap } from '../reports/format.ts';
 import { EXIT, gate, isHealthy } from '../reports/gate.ts';
 import { loadRun } from '../reports/saved-run.ts';
 import { writeReports } from '../reports/write-reports.ts';
-import { loadPreset } from '../strategies/load-preset.ts';
+import { closePreset, loadPreset } from '../strategies/load-preset.ts';
 import type { Preset } from '../strategies/strategy.ts';
 import { checkVendorSupport } from '../strategies/vendor/support.ts';
 import { type CellKey, current } from './current.ts';
@@ -20,7 +20,7 @@ import { claimFolder } from './out-folder.ts';
 import type { Plan } from './plan.ts';
 import PresetProvider from './provider.ts';
 
-let started: { dir: string; manifest: Manifest; baseline?: string } | undefined;
+let started: { dir: string; manifest: Manifest; presets: Preset[]; baseline?: string } | undefined;
 
 /** A path as the user would type it. */
 export function shown(path: string): string {
@@ -64,8 +64,8 @@ function manifestOf(
 export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
   const providers = suite.providers.filter((provider) => provider instanceof PresetProvider);
   const presets: Preset[] = [];
-  for (const { config, label } of providers) {
-    const preset = await loadPreset(config, { label });
+  for (const { config, label, basePath } of providers) {
+    const preset = await loadPreset(config, { label, baseDir: shown(resolve(basePath)) });
     if (presets.some(({ name }) => name === preset.name)) {
       throw new InputError({
         place: `preset "${preset.name}"`,
@@ -96,7 +96,7 @@ export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
   for (const [index, preset] of presets.entries())
     providers[index]?.open(new Column({ preset, run: plan.run, dir }), dir);
   current.dir = dir;
-  started = { dir, manifest, baseline };
+  started = { dir, manifest, presets, baseline };
   // A red cell is a finding, not a failure of the run.
   process.env.PROMPTFOO_PASS_RATE_THRESHOLD ??= '0';
   endWith(EXIT.fault, `The run did not finish. Its finished cells are in ${shown(dir)}.`);
@@ -106,7 +106,8 @@ const PROVIDER_ERROR = 2;
 
 export function finishRun(results: readonly EvaluateResult[]): void {
   if (!started) return;
-  const { dir, manifest, baseline } = started;
+  const { dir, manifest, presets, baseline } = started;
+  for (const preset of presets) closePreset(preset);
   // promptfoo does not tell its hooks of its own `repeat`, so the trials are counted as they come.
   const trials = Math.max(manifest.trials, current.trials);
   saveJson(dir, paths.manifest, { ...manifest, trials, finished: true });

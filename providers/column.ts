@@ -1,12 +1,15 @@
 import { join } from 'node:path';
-import { addSpend, type Bundle } from '../core/bundle.ts';
+import { addSpend, type Bundle, type Replay } from '../core/bundle.ts';
 import type { Probe, Session } from '../core/dataset.ts';
 import { writeAtomically } from '../core/files.ts';
 import { paths, saveJson } from '../core/run-folder.ts';
+import { writeDataset } from '../datasets/write.ts';
 import type { Preset } from '../strategies/strategy.ts';
+import type { Failing } from './halt.ts';
 import { runProbe } from './probe.ts';
 import { type Replayed, replay } from './replay.ts';
 import type { Run, Trial } from './run.ts';
+import { caseSession, smallestCase } from './smallest-case.ts';
 
 export interface CellRequest {
   session: Session;
@@ -21,6 +24,8 @@ export class Column {
   readonly #run: Run;
   readonly #dir: string;
   readonly #open = new Map<string, { replayed: Promise<Replayed>; waiting: Set<Probe> }>();
+  /** The preset's first fault, until its smallest case is sought. */
+  #failing: Failing | 'sought' | undefined;
 
   constructor({ preset, run, dir }: { preset: Preset; run: Run; dir: string }) {
     this.preset = preset;
@@ -36,6 +41,9 @@ export class Column {
     signal,
   }: CellRequest): Promise<{ bundle: Bundle; spentUsd: number | null }> {
     const trial: Trial = { run: this.#run, preset: this.preset, session, trial: number };
+    trial.onFault = (failing) => {
+      this.#failing ??= failing;
+    };
     const key = `${number}/${session.id}`;
     const first = !this.#open.has(key);
     const open = this.#open.get(key) ?? {
@@ -46,6 +54,7 @@ export class Column {
 
     const replayed = await open.replayed;
     const bundle = await runProbe(probe, { trial, replayed, signal });
+    await this.#addSmallestCase(bundle, trial);
     if (bundle.answer) writeAtomically(join(this.#dir, paths.response(bundle)), bundle.answer.text);
     saveJson(this.#dir, paths.bundle(bundle), bundle);
     open.waiting.delete(probe);
@@ -55,7 +64,17 @@ export class Column {
 
   async #replay(trial: Trial): Promise<Replayed> {
     const replayed = await replay(trial);
+    await this.#addSmallestCase(replayed.record, trial);
     saveJson(this.#dir, paths.replay(replayed.record), replayed.record);
     return replayed;
+  }
+
+  async #addSmallestCase(record: Bundle | Replay, trial: Trial): Promise<void> {
+    const failing = this.#failing;
+    if (typeof failing !== 'object' || failing.fault !== record.fault) return;
+    this.#failing = 'sought';
+    record.smallestCase = await smallestCase(failing, trial);
+    const sessions = [caseSession(record.smallestCase, trial.session.tools)];
+    writeDataset(join(this.#dir, paths.smallestCase(this.preset.name)), { sessions });
   }
 }

@@ -1,11 +1,12 @@
+import { copyState } from '../core/copy-state.ts';
 import { inputOf, type Message, sameMessages, type ToolCall } from '../core/message.ts';
 import { countMessages, countText, countTools, scaleTokens } from '../core/tokens.ts';
 import { requestFault } from '../core/validity.ts';
+import { StrategyFault } from '../strategies/own/fault.ts';
 import type { Step, StrategyContext } from '../strategies/strategy.ts';
 import type { VendorContext } from '../strategies/vendor/context.ts';
 import type { Account } from './account.ts';
-import { copyState } from './copy-state.ts';
-import { faultOf, Halt } from './halt.ts';
+import { type Fault, faultOf, Halt } from './halt.ts';
 import type { LossTracker } from './loss-tracker.ts';
 import { Meter } from './meter.ts';
 import { type Trial, toolsOf } from './run.ts';
@@ -118,6 +119,7 @@ export class ManagedContext {
       question: question?.content ?? undefined,
       window: window - this.#toolTokens,
       prices,
+      scale,
       countTokens: (input) =>
         typeof input === 'string'
           ? Math.round(countText(input) * scale.factor)
@@ -148,13 +150,20 @@ export class ManagedContext {
     const meter = new Meter(this.#trial, (usd) => this.account.spend(usd));
     const context = this.#contextFor(position, meter, question);
     const place = `${name}, at call ${this.calls}`;
+    const blame = (status: Fault['status'], cause: string, fatal = false): Halt => {
+      const halt = new Halt(status, `${place}: ${cause}`);
+      const history = [...this.#history];
+      if (!meter.failure && !strategy.vendor)
+        this.#trial.onFault?.({ status, fault: halt.message, history, question, fatal });
+      return halt;
+    };
     let after: readonly Message[];
     try {
       after = await strategy(before, strategy.vendor ? this.#forVendor(context, meter) : context);
       if (meter.failure) throw meter.failure;
     } catch (error) {
       const { status, fault } = faultOf(meter.failure ?? error);
-      throw new Halt(status, `${place}: ${fault}`);
+      throw blame(status, fault, error instanceof StrategyFault && error.fatal);
     }
     for (const call of meter.calls)
       this.account.noteSummary(call, { strategy: name, call: this.calls });
@@ -168,7 +177,7 @@ export class ManagedContext {
 
     this.fired = true;
     const fault = requestFault(question ? [...after, question] : after, question ?? before.at(-1));
-    if (fault) throw new Halt('invalid', `${place}: ${fault}`);
+    if (fault) throw blame('invalid', fault);
     if (before[0]?.role === 'system' && after[0]?.role !== 'system') {
       this.account.warnings.add(`${name} dropped the system prompt.`);
     }

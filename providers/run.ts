@@ -5,6 +5,7 @@ import type { Model } from '../core/model.ts';
 import type { PriceSheet } from '../core/prices.ts';
 import type { TokenScale } from '../core/tokens.ts';
 import type { Preset } from '../strategies/strategy.ts';
+import type { Failing } from './halt.ts';
 
 /** What every cell of a run shares. */
 export interface Run {
@@ -23,6 +24,7 @@ export interface Trial {
   session: Session;
   /** From 1. */
   trial: number;
+  onFault?(failing: Failing): void;
 }
 
 /** Keeps presets and trials out of each other's caches. */

@@ -1,4 +1,5 @@
 import type { Replay } from '../core/bundle.ts';
+import { paths } from '../core/run-folder.ts';
 import { counted } from './format.ts';
 import { groups } from './rate.ts';
 import { type Cell, headlineOf, isScored, measure, type SavedRun } from './saved-run.ts';
@@ -34,11 +35,13 @@ function faultAlarms(preset: string, cells: Cell[], replays: Replay[]): Alarm[] 
     const first = hit[0] ?? replays.find(({ status }) => status === kind);
     if (!first) return [];
     const extent = hit.length > 0 ? counted(hit.length, 'cell') : 'a session, after its last probe';
+    const shrunk = [...replays, ...hit].some((one) => one.status === kind && one.smallestCase);
+    const file = shrunk ? ` Smallest case: ${paths.smallestCase(preset)} in the run's folder.` : '';
     return [
       {
         kind,
         preset,
-        text: `${preset}: ${kind} in ${extent}. First in ${first.session}: ${first.fault}`,
+        text: `${preset}: ${kind} in ${extent}.${file} First in ${first.session}: ${first.fault}`,
       },
     ];
   });

@@ -12,6 +12,7 @@ import { intervalText, percent, rateText, whole } from './format.ts';
 import { bullets, folded, plain, section, table } from './markdown.ts';
 import { groups, mean, type Rate, sum } from './rate.ts';
 import { type Cell, isScored, measure, type SavedRun } from './saved-run.ts';
+import { smallestCases } from './smallest-cases.ts';
 import { isIdle, type Summary } from './summary.ts';
 import { surprisesOf } from './surprises.ts';
 
@@ -195,7 +196,11 @@ export function analysis(run: SavedRun, summary: Summary): string {
     `# context-evals: ${plain(summary.datasets.join(', '))}`,
     `${plain(describeRun(summary))}.`,
     !summary.languageModel && READER_NOTE,
-    section('Alarms', bullets(summary.alarms.map(({ text }) => plain(text, 600)))),
+    section(
+      'Alarms',
+      bullets(summary.alarms.map(({ text }) => plain(text, 600))),
+      ...smallestCases(run),
+    ),
     results(summary),
     section('When to use each preset', bullets(advice, advice.length)),
     byConversation(run, summary),

@@ -1,6 +1,7 @@
 import type { Message, Tool } from '../core/message.ts';
 import type { Clearing, VendorFeature } from '../core/model.ts';
 import type { PriceSheet } from '../core/prices.ts';
+import type { TokenScale } from '../core/tokens.ts';
 
 export interface StrategyContext {
   /** The conversation so far, as it was before any strategy touched it. */
@@ -11,6 +12,8 @@ export interface StrategyContext {
   window: number;
   /** The run's first price sheet, where it has one. */
   prices?: Pick<PriceSheet, 'rates' | 'cache'>;
+  /** How `countTokens` turns an o200k_base count into the model's. */
+  scale: TokenScale;
   countTokens(input: string | readonly Message[]): number;
   /** This strategy's own, for this session. Each probe gets a copy. */
   state: Record<string, unknown>;
@@ -53,6 +56,8 @@ export interface Step {
   strategy: Strategy;
   /** It is a later part of the step before, and has the same state. */
   continues?: boolean;
+  /** Where it runs in a process of its own. `another` starts the same step in a new one. */
+  process?: { close(): void; another(): Promise<Step> };
 }
 
 export interface Preset {

@@ -1,3 +1,6 @@
+/** The method by which a value that is held elsewhere copies itself. */
+export const COPY = Symbol('copy');
+
 function isMessage(value: object): boolean {
   return 'role' in value && 'content' in value;
 }
@@ -10,6 +13,7 @@ export function copyState<T>(value: T, copies = new Map<unknown, unknown>()): T 
     copies.set(value, copy);
     return copy as Copy & T;
   };
+  if (COPY in value) return start((value[COPY] as () => unknown)());
   if (value instanceof Map) {
     const copy = start(new Map());
     for (const [key, item] of value) copy.set(key, copyState(item, copies));

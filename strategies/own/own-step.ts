@@ -1,0 +1,135 @@
+import { statSync } from 'node:fs';
+import { extname, join, parse, resolve } from 'node:path';
+import { z } from 'zod';
+import { InputError, messageOf, suggest } from '../../core/errors.ts';
+import type { Step, Strategy, StrategyTool } from '../strategy.ts';
+import { anthropicShape } from './anthropic-shape.ts';
+import { Bridge } from './bridge.ts';
+import { GuestProcess } from './guest-process.ts';
+import { openAiShape } from './openai-shape.ts';
+import type { Ready } from './protocol.ts';
+
+const DEFAULT_SECONDS = 10;
+const LOAD_SECONDS = 60;
+const PYTHON = /^(.*\.py)(?::(\w*))?$/;
+
+/** A module's path, or a Python file's, with one of its functions after a colon. */
+export const OWN_PATH = /\.([cm]?[jt]s|[jt]sx|py(:\w*)?)$/;
+
+export const ownSettings = z.strictObject({
+  timeout: z.number().positive().optional().describe('Seconds for one call, less the model’s'),
+});
+
+const toolDefinition = z.object({
+  type: z.literal('function'),
+  function: z.object({
+    name: z.string().min(1),
+    description: z.string().optional(),
+    parameters: z.record(z.string(), z.unknown()).optional(),
+  }),
+});
+
+interface Source {
+  path: string;
+  python: boolean;
+  /** The Python function. */
+  member?: string;
+}
+
+export function sourceOf(reference: string, baseDir: string): Source {
+  const [, file, member] = PYTHON.exec(reference) ?? [];
+  return { path: resolve(baseDir, file ?? reference), python: !!file, member };
+}
+
+export function nameOf({ path, member }: Source): string {
+  return parse(path).name + (member ? `.${member}` : '');
+}
+
+function launch({ path, python, member }: Source): GuestProcess {
+  const here = (name: string): string => join(import.meta.dirname, name);
+  if (!python)
+    return new GuestProcess(process.execPath, [
+      here(`guest${extname(import.meta.filename)}`),
+      path,
+    ]);
+  const command =
+    process.env.CONTEXT_EVALS_PYTHON || (process.platform === 'win32' ? 'python' : 'python3');
+  const args = ['-B', '-u', '-X', 'utf8', here('guest.py'), path];
+  return new GuestProcess(command, member ? [...args, member] : args);
+}
+
+async function start(source: Source, place: string): Promise<{ guest: GuestProcess } & Ready> {
+  if (!statSync(source.path, { throwIfNoEntry: false })?.isFile()) {
+    const remedy = 'Check the path. In a config or a preset file, it starts from that file.';
+    throw new InputError({ place, cause: `there is no file ${source.path}.`, remedy });
+  }
+  const guest = launch(source);
+  try {
+    return { guest, ...((await guest.outcome({ seconds: LOAD_SECONDS })) as Ready) };
+  } catch (error) {
+    const forPython = guest.ended
+      ? 'Check that it runs in Python 3, which must be on PATH or named by CONTEXT_EVALS_PYTHON.'
+      : 'Correct the file. Code that should not run on import goes under `if __name__ == "__main__":`.';
+    guest.end('it could not be loaded');
+    throw new InputError({
+      place,
+      cause: `${parse(source.path).base} cannot be loaded: ${messageOf(error)}.`,
+      remedy: source.python
+        ? forPython
+        : 'It must load by itself, and have `export default (messages, context) => messages`.',
+    });
+  }
+}
+
+/** Those of the lab's three functions that a Python file defines. */
+export async function functionsOf(source: Source, place: string): Promise<string[]> {
+  const { guest, functions = [] } = await start(source, place);
+  guest.end('it was only inspected');
+  if (functions.length > 0) return functions;
+  throw new InputError({
+    place,
+    cause: `${parse(source.path).base} defines no strategy.`,
+    remedy: 'Define sliding_window, selective_delete or compact.',
+  });
+}
+
+/** Starts the user's strategy in a process of its own. */
+export async function ownStep(
+  source: Source,
+  { place, timeout = DEFAULT_SECONDS }: { place: string; timeout?: number },
+): Promise<Step> {
+  const { guest, persists, retrieves, tools = [], functions = [] } = await start(source, place);
+  const close = (): void => guest.end('the run ended');
+  const refuse = (cause: string, remedy: string): InputError => {
+    close();
+    return new InputError({ place, cause, remedy });
+  };
+  const { base } = parse(source.path);
+  if (source.python && !functions.includes(source.member ?? '')) {
+    if (functions.length === 0) await functionsOf(source, place).finally(close);
+    throw source.member
+      ? refuse(`${base} has no strategy "${source.member}".`, suggest(source.member, functions))
+      : refuse(`a preset runs one function of ${base}.`, `Name it, as in ${base}:${functions[0]}`);
+  }
+  const shape = source.python ? anthropicShape : openAiShape;
+  const bridge = new Bridge(guest, { shape, seconds: timeout });
+  const offered = tools.map((given, index): StrategyTool => {
+    const { data: definition } = toolDefinition.safeParse(given);
+    if (!definition) {
+      const remedy = "Give { type: 'function', function: { name, description, parameters } }.";
+      throw refuse(`tool ${index} of ${base} has no valid \`definition\`.`, remedy);
+    }
+    const { name } = definition.function;
+    const run: StrategyTool['run'] = (input, context) =>
+      bridge.runTool({ name, input }, context).catch((error: unknown) => {
+        throw new Error(`${nameOf(source)}, in its tool "${name}": ${messageOf(error)}`);
+      });
+    return { definition, run };
+  });
+  const strategy: Strategy = (messages, context) => bridge.rewrite(messages, context);
+  return {
+    name: nameOf(source),
+    strategy: Object.assign(strategy, { persists, retrieves, tools: offered }),
+    process: { close, another: () => ownStep(source, { place, timeout }) },
+  };
+}
