@@ -1,3 +1,4 @@
+import type { Corpus } from './corpus.ts';
 import type { Message, Tool } from './message.ts';
 
 export const PROBE_TYPES = [
@@ -18,7 +19,8 @@ export type Behavior = (typeof BEHAVIORS)[number];
 /** A later question that needs a fact from its session. Defaults are filled in on loading. */
 export interface Probe {
   id: string;
-  type: ProbeType;
+  /** A `question` is single-turn, and answered from a corpus rather than from memory. */
+  type: ProbeType | 'question';
   question: string;
   /** Every entry is needed, in any one of its spellings. Empty for an unanswerable probe. */
   expect: string[][];
@@ -30,6 +32,8 @@ export interface Probe {
   after: number;
   /** The answer follows from the evidence, but no message quotes it. */
   inferred: boolean;
+  /** For a question: the ids of the documents that answer it. */
+  sources?: string[];
   /** What a full answer covers, for a judge. */
   keyPoints?: string[];
   /** How the assistant should respond, for a judge. */
@@ -43,6 +47,8 @@ export interface Session {
   tools: Tool[];
   messages: Message[];
   probes: Probe[];
+  /** What the search and browse tools work on. */
+  corpus?: Corpus;
 }
 
 export interface Dataset {
