@@ -37,11 +37,19 @@ export function holdersOf(word: string, indexes: readonly Bm25Index<unknown>[]):
   return indexes.reduce((sum, { postings }) => sum + (postings.get(word)?.length ?? 0) / 2, 0);
 }
 
+/** Puts a hit in its place among the best `limit`, ahead of its equals. */
+export function admit<Item>(best: Hit<Item>[], hit: Hit<Item>, limit: number): void {
+  const rank = best.findIndex(({ score }) => score <= hit.score);
+  best.splice(rank < 0 ? best.length : rank, 0, hit);
+  if (best.length > limit) best.pop();
+}
+
 /** The best matches in the indexes, scored as if they were one. Of equal matches, the later wins. */
 export function searchBm25<Item>(
   indexes: readonly Bm25Index<Item>[],
   query: string,
   limit: number,
+  only?: (item: Item) => boolean,
 ): Hit<Item>[] {
   const count = indexes.reduce((sum, { items }) => sum + items.length, 0);
   const meanLength = indexes.reduce((sum, { totalLength }) => sum + totalLength, 0) / count;
@@ -64,9 +72,8 @@ export function searchBm25<Item>(
     for (let position = 0; position < scores.length; position++) {
       const score = scores[position] as number;
       if (score === 0 || score < (best[limit - 1]?.score ?? 0)) continue;
-      const rank = best.findIndex((hit) => hit.score <= score);
-      best.splice(rank < 0 ? best.length : rank, 0, { item: items[position] as Item, score });
-      if (best.length > limit) best.pop();
+      const item = items[position] as Item;
+      if (!only || only(item)) admit(best, { item, score }, limit);
     }
   }
   return best;

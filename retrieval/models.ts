@@ -1,0 +1,50 @@
+import { InputError } from '../core/errors.ts';
+import { cachedEmbed, type VectorSource } from './embedding-cache.ts';
+
+export interface Embedder {
+  id: string;
+  /** A unit vector for each text, in order. */
+  embed(texts: readonly string[]): Promise<Float32Array[]>;
+}
+
+export interface Reranker {
+  id: string;
+  /** How well each text answers the query, in order. Higher is better. */
+  score(query: string, texts: readonly string[]): Promise<number[]>;
+}
+
+/** `local:` takes a hub id or a folder; `openai:` a model of any OpenAI-compatible server. */
+export async function openEmbedder(
+  id: string,
+  { baseUrl, cacheDir }: { baseUrl?: string; cacheDir?: string } = {},
+): Promise<Embedder> {
+  const [, prefix, name] = /^(local|openai):\s*(\S.*)$/.exec(id.trim()) ?? [];
+  if (!name) {
+    throw new InputError({
+      place: `embedding model "${id}"`,
+      cause: 'this is not local:MODEL or openai:MODEL.',
+      remedy: 'Give one such as local:Xenova/all-MiniLM-L6-v2 or openai:text-embedding-3-small.',
+    });
+  }
+  const source: VectorSource =
+    prefix === 'local'
+      ? await (await import('./local-models.ts')).localVectors(name, cacheDir)
+      : await (await import('./openai-embeddings.ts')).openAiVectors(name, baseUrl);
+  return { id, embed: cachedEmbed(source, cacheDir) };
+}
+
+/** `local:` takes the hub id or the folder of a cross-encoder. */
+export async function openReranker(
+  id: string,
+  { cacheDir }: { cacheDir?: string } = {},
+): Promise<Reranker> {
+  const name = /^local:\s*(\S.*)$/.exec(id.trim())?.[1];
+  if (!name) {
+    throw new InputError({
+      place: `reranker "${id}"`,
+      cause: 'this is not local:MODEL.',
+      remedy: 'Give one such as local:cross-encoder/ms-marco-MiniLM-L6-v2.',
+    });
+  }
+  return { id, score: await (await import('./local-models.ts')).localScores(name, cacheDir) };
+}
