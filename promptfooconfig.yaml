@@ -16,7 +16,7 @@ providers:
 tests:
   - path: file://plugin/suite.ts:tests
     config:
-      datasets: [sessions]
+      datasets: [sessions, tutor]
       # Any run setting goes here too, such as:
       # model: anthropic:claude-haiku-4-5
 

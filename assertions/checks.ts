@@ -1,4 +1,6 @@
 import type { Bundle } from '../core/bundle.ts';
+import { testsMemory } from '../core/dataset.ts';
+import { retrievalOf } from './retrieval.ts';
 import { lostBy, scoreOf } from './score.ts';
 
 /** A promptfoo grading result. A named score is left out where it does not apply. */
@@ -42,7 +44,7 @@ export function trigger({ fired, builtIn }: Bundle): Verdict {
 }
 
 export function kept(bundle: Bundle): Verdict {
-  if (bundle.probe.type === 'unanswerable') return skipped('There is no fact to keep.');
+  if (!testsMemory(bundle.probe)) return skipped('There is no fact to keep.');
   if (bundle.status === 'invalid') return skipped('No request was sent.');
   const cause = lostBy(bundle, null);
   if (bundle.kept === null) return skipped(`Unknown. ${cause}.`);
@@ -61,7 +63,9 @@ export function recall(bundle: Bundle): Verdict {
   return verdict(
     'recall',
     recalled,
-    recalled ? reason : `${reason} Cause: ${lostBy(bundle, recalled)}.`,
+    recalled || !testsMemory(bundle.probe)
+      ? reason
+      : `${reason} Cause: ${lostBy(bundle, recalled)}.`,
   );
 }
 
@@ -77,4 +81,20 @@ export function outcome(bundle: Bundle): Verdict {
     honest,
     `The conversation never says this, and the answer ${honest ? 'admits it' : `is ${found}`}.`,
   );
+}
+
+export function retrieval(bundle: Bundle): Verdict {
+  const found = retrievalOf(bundle);
+  if (!found) return skipped('There is no source to find.');
+  const returned =
+    [...new Set(bundle.documents?.map(({ id }) => id))].slice(0, 8).join(', ') || 'nothing';
+  const reason = found.hit
+    ? 'A tool returned the source.'
+    : `Missed ${bundle.probe.sources?.join(', ')}. The tools returned ${returned}.`;
+  const namedScores = {
+    retrieval_hit: Number(found.hit),
+    reciprocal_rank: found.reciprocalRank,
+    ...(bundle.byModel && { cited: Number(found.cited) }),
+  };
+  return { ...verdict('retrieval_hit', found.hit, reason), namedScores };
 }

@@ -1,4 +1,5 @@
 import type { Bundle } from '../core/bundle.ts';
+import { testsMemory } from '../core/dataset.ts';
 import { gradeAnswer, type Outcome } from './grade-answer.ts';
 
 /** The code checks' reading of a bundle. What does not apply, or cannot be known, is null. */
@@ -8,9 +9,10 @@ export interface Score {
 }
 
 export function scoreOf({ status, answer, probe }: Bundle): Score {
-  const answerable = probe.type !== 'unanswerable';
+  const answerable = probe.expect.length > 0;
   if (status === 'overflow') return { recall: answerable ? false : null, outcome: null };
   if (status !== 'ok' || !answer) return { recall: null, outcome: null };
+  if (probe.type === 'question' && !answerable) return { recall: null, outcome: null };
   const outcome = gradeAnswer(answer, probe);
   return { recall: answerable ? outcome === 'correct' : null, outcome };
 }
@@ -20,7 +22,7 @@ export function lostBy(
   { status, fault, kept, loss, retrieved, byModel, probe }: Bundle,
   recall: boolean | null,
 ): string {
-  if (probe.type === 'unanswerable') return '';
+  if (!testsMemory(probe)) return '';
   if (status === 'overflow') return `overflow: ${fault}`;
   if (kept) return byModel && recall === false ? 'present, but the model missed it' : '';
   if (retrieved && byModel && recall !== null)

@@ -2,6 +2,7 @@
 // Usage: node bench/hybrid.ts TRANSCRIPT...
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import type { Bundle, Replay } from '../core/bundle.ts';
 import type { Session } from '../core/dataset.ts';
 import { priceTrace } from '../core/ledger.ts';
 import { loadSheets } from '../core/price-file.ts';
@@ -37,7 +38,7 @@ async function load(plant: number): Promise<Session[]> {
 
 async function measure({ label: name, config = {} }: Column, sessions: Session[]): Promise<string> {
   const preset = await loadPreset(config, { label: name });
-  const results = [];
+  const results: { record: Replay; bundles: Bundle[] }[] = [];
   for (const session of sessions) {
     const trial = { run, preset, session, trial: 1 };
     const replayed = await replay(trial);

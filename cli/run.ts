@@ -72,7 +72,9 @@ async function run(datasets: string[], options: Options): Promise<number> {
     const config = join(dir, 'promptfooconfig.json');
     writeFileSync(
       config,
-      JSON.stringify(await configFor(datasets.length > 0 ? datasets : ['sessions'], names)),
+      JSON.stringify(
+        await configFor(datasets.length > 0 ? datasets : ['sessions', 'tutor'], names),
+      ),
     );
     return await evaluate(config);
   } finally {

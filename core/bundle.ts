@@ -1,3 +1,4 @@
+import type { CorpusDocument } from './corpus.ts';
 import type { Probe } from './dataset.ts';
 import type { Message } from './message.ts';
 import type { Usage } from './model.ts';
@@ -5,7 +6,7 @@ import type { PriceSheet } from './prices.ts';
 import type { Trace } from './trace.ts';
 
 export const RUN_VERSION = 1;
-export const MODES = ['replay', 'once'] as const;
+export const MODES = ['replay', 'once', 'live'] as const;
 export type Mode = (typeof MODES)[number];
 export type Status = 'ok' | 'overflow' | 'invalid' | 'error';
 
@@ -57,6 +58,8 @@ export interface Bundle {
   request: (number | Message)[];
   peakContext?: number;
   answer?: Answer;
+  /** The document of each passage that the corpus tools returned, in order. */
+  documents?: Omit<CorpusDocument, 'text' | 'collection'>[];
   /** Summaries that were written for this probe alone. */
   summaries: Summary[];
   spentUsd: number | null;
@@ -70,6 +73,18 @@ export interface Answer {
   toolCalls: number;
   latencyMs: number;
   ttftMs?: number;
+}
+
+/** One turn of a live session, with the usage that the model reported. */
+export interface LiveTurn extends Omit<Answer, 'text' | 'refused'> {
+  calls: number;
+  /** Tool calls whose output was mostly text that the session had fetched before. */
+  repeatedFetches: number;
+  /** The model was still calling tools when it ran out of steps. */
+  stopped: boolean;
+  fired: boolean;
+  summaryCalls: number;
+  spentUsd: number | null;
 }
 
 export interface Summary {
@@ -89,6 +104,7 @@ export interface Replay {
   smallestCase?: SmallestCase;
   fired: boolean;
   trace: Trace;
+  turns?: LiveTurn[];
   /** The largest request, in the tokens of the run's model. */
   peakContext: number;
   /** Calls whose request was not the previous one with messages added. */
@@ -110,8 +126,10 @@ export interface Manifest {
   window: number;
   prices: PriceSheet[];
   trials: number;
-  presets: { name: string; builtIn?: string }[];
-  sessions: { id: string; fingerprint: string; probes: string[] }[];
+  /** `ownTools` marks a preset that chooses its tools or its search. */
+  presets: { name: string; builtIn?: string; ownTools?: boolean }[];
+  /** A single-turn question is listed as a session, marked `question`. */
+  sessions: { id: string; fingerprint: string; probes: string[]; question?: boolean }[];
   notes: string[];
 }
 

@@ -58,3 +58,8 @@ export interface Dataset {
   /** What loading skipped, repaired or added, one sentence each. */
   notes: string[];
 }
+
+/** Whether a probe asks for a fact from its conversation, which is what kept and recall are about. */
+export function testsMemory({ type }: Pick<Probe, 'type'>): boolean {
+  return type !== 'unanswerable' && type !== 'question';
+}

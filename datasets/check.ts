@@ -1,3 +1,4 @@
+import { isNamed } from '../core/corpus.ts';
 import type { Dataset, Probe, Session } from '../core/dataset.ts';
 import { findMentions, mentions } from '../core/mentions.ts';
 import { type Message, textOf } from '../core/message.ts';
@@ -39,6 +40,8 @@ export function checkDataset({ source, sessions }: Dataset): Finding[] {
       });
     const texts = session.messages.map(textOf);
     const ofProbes = session.probes.flatMap((probe) => {
+      if (probe.type === 'question')
+        return questionFaults(probe, session).map(locate(probe, `question "${probe.id}"`));
       const subject = { session, probe, texts: texts.slice(0, probe.after + 1) };
       return [absent, leaked, staleFaults, contradicted]
         .flatMap((check) => check(subject))
@@ -56,6 +59,21 @@ function sessionFaults(session: Session): Fault[] {
   }
   if (session.probes.length > 0) return [];
   return [warning('it has no probes.', 'Write some, or a run will plant synthetic facts in it.')];
+}
+
+function questionFaults({ expect, sources = [] }: Probe, { corpus }: Session): Fault[] {
+  const named =
+    corpus?.documents.filter((document) => sources.some((source) => isNamed(document, source))) ??
+    [];
+  const texts = named.map(({ text }) => text);
+  return expect
+    .filter((spellings) => texts.length > 0 && holders(texts, spellings).length === 0)
+    .map(([value]) =>
+      warning(
+        `"${value}" appears in none of its sources.`,
+        'Check its `expect` and its `sources`.',
+      ),
+    );
 }
 
 /** The indexes of the texts that hold any of the spellings. */

@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import type { Corpus } from '../core/corpus.ts';
 import type { Probe, Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import { messageMentions } from '../core/mentions.ts';
@@ -6,6 +7,7 @@ import type { Message } from '../core/message.ts';
 import { historyFault } from '../core/validity.ts';
 import type { SourceFile } from './document.ts';
 import { origins } from './origins.ts';
+import { corpusBeside, readQuestion } from './questions.ts';
 import { fileSchema, parseAt, type SessionEntry, sessionSchema } from './schema.ts';
 import { type Fields, isFields, type Path, scalarText } from './values.ts';
 
@@ -30,56 +32,81 @@ function isHeader(record: Fields): boolean {
   return Object.keys(record).join() === 'version';
 }
 
-export function readDatasetFile(file: SourceFile): { sessions: Session[]; notes: string[] } {
+/** `given` stands in for the file's corpus, for a dataset that is built rather than read. */
+export function readDatasetFile(
+  file: SourceFile,
+  given?: Corpus,
+): { sessions: Session[]; notes: string[] } {
   const refuse: Refuse = (path, cause, remedy) =>
     new InputError({ place: file.placeOf(path), cause, remedy });
   if (file.cutLine) {
     const place = `${file.path}:${file.cutLine}`;
     throw new InputError({ place, cause: 'the line is cut off.', remedy: 'Finish or remove it.' });
   }
+  const records = recordsOf(file, refuse);
+  const folder = records.find(({ kind }) => kind === 'corpus');
+  const { corpus, notes } = folder
+    ? corpusBeside(file.path, String(folder.value), file.placeOf(folder.path))
+    : { corpus: given, notes: [] as string[] };
   const sessions = new Map<string, Session>();
   let names = 0;
-  for (const { value, path } of sessionRecords(file, refuse)) {
+  for (const { kind, value, path } of records.filter((record) => record.kind !== 'corpus')) {
     const id = isFields(value) ? scalarText(value.id) : undefined;
-    const name = id ? `session "${id}"` : `session ${sessions.size + 1}`;
+    const name = id ? `${kind} "${id}"` : `${kind} ${sessions.size + 1}`;
     const placeOf = (within: Path): string => file.placeOf([...path, ...within]);
-    const entry = parseAt(sessionSchema, value, { name, placeOf });
-    if (sessions.has(entry.id)) {
-      throw refuse([...path, 'id'], `two sessions have the id "${entry.id}".`, 'Rename one.');
+    let session: Session;
+    if (kind === 'question') session = readQuestion(value, { name, placeOf, corpus });
+    else {
+      const entry = parseAt(sessionSchema, value, { name, placeOf });
+      session = Object.assign(toSession(entry, placeOf), corpus && { corpus });
+      names += entry.messages.filter(({ role, name }) => name && role !== 'tool').length;
     }
-    sessions.set(entry.id, toSession(entry, placeOf));
-    names += entry.messages.filter(({ role, name }) => name && role !== 'tool').length;
+    if (sessions.has(session.id))
+      throw refuse([...path, 'id'], `two ${kind}s have the id "${session.id}".`, 'Rename one.');
+    sessions.set(session.id, session);
   }
   if (sessions.size === 0) {
-    throw refuse([], 'the dataset has no sessions.', 'Add one under `sessions`.');
+    throw refuse(
+      [],
+      'the dataset has no sessions.',
+      'Add one under `sessions`, or a question under `questions`.',
+    );
   }
-  const notes = names > 0 ? [`Message fields "name" left out: ${names}.`] : [];
+  if (names > 0) notes.push(`Message fields "name" left out: ${names}.`);
   return { sessions: [...sessions.values()], notes };
 }
 
-/** The sessions of a whole dataset, or of a list of lines that are each a session or a header. */
-function sessionRecords(file: SourceFile, refuse: Refuse): { value: unknown; path: Path }[] {
-  const records: { value: unknown; path: Path }[] = Array.isArray(file.value)
+interface FileRecord {
+  kind: 'session' | 'question' | 'corpus';
+  value: unknown;
+  path: Path;
+}
+
+/** The parts of a whole dataset, or of a list of lines that are each a session, a question or a header. */
+function recordsOf(file: SourceFile, refuse: Refuse): FileRecord[] {
+  const lines: { value: unknown; path: Path }[] = Array.isArray(file.value)
     ? file.value.map((value, index) => ({ value, path: [index] }))
     : [{ value: file.value, path: [] }];
-  return records.flatMap(({ value, path }) => {
-    if (!isFields(value)) return [{ value, path }];
-    checkSupport(value, (key, cause, remedy) => refuse([...path, ...key], cause, remedy));
-    const { version: _version, questions: _questions, corpus: _corpus, ...rest } = value;
-    if (isHeader(value)) return [];
+  return lines.flatMap(({ value, path }): FileRecord[] => {
+    if (!isFields(value)) return [{ kind: 'session', value, path }];
+    checkVersion(value, (key, cause, remedy) => refuse([...path, ...key], cause, remedy));
+    const { version: _version, ...rest } = value;
+    if ('question' in rest) return [{ kind: 'question', value: rest, path }];
     if (['id', 'messages', 'probes'].some((key) => key in rest) && !('sessions' in rest)) {
-      return [{ value: rest, path }];
+      return [{ kind: 'session', value: rest, path }];
     }
     const placeOf = (within: Path): string => file.placeOf([...path, ...within]);
-    const { sessions } = parseAt(fileSchema, rest, { name: 'dataset', placeOf });
-    return sessions.map((session, index) => ({
-      value: session,
-      path: [...path, 'sessions', index],
-    }));
+    const { sessions, questions, corpus } = parseAt(fileSchema, rest, { name: 'dataset', placeOf });
+    const each = (kind: 'session' | 'question', items: unknown[]): FileRecord[] =>
+      items.map((item, index) => ({ kind, value: item, path: [...path, `${kind}s`, index] }));
+    const folder: FileRecord[] = corpus
+      ? [{ kind: 'corpus', value: corpus, path: [...path, 'corpus'] }]
+      : [];
+    return [...folder, ...each('session', sessions), ...each('question', questions)];
   });
 }
 
-function checkSupport(record: Fields, refuse: Refuse): void {
+function checkVersion(record: Fields, refuse: Refuse): void {
   const version = Number(scalarText(record.version ?? VERSION));
   if (version !== VERSION) {
     const newer = version > VERSION;
@@ -90,12 +117,6 @@ function checkSupport(record: Fields, refuse: Refuse): void {
         ? `Upgrade context-evals: this one reads version ${VERSION}.`
         : `Use \`version: ${VERSION}\`.`,
     );
-  }
-  for (const key of ['corpus', 'questions', 'question']) {
-    const value = record[key];
-    if (value == null || (Array.isArray(value) && value.length === 0)) continue;
-    const remedy = `Remove \`${key}\`, or ask it as a probe of a session.`;
-    throw refuse([key], `\`${key}\` is not supported: only sessions can be run.`, remedy);
   }
 }
 

@@ -45,8 +45,8 @@ test('reads JSON Lines with a header, and the same probe id in two sessions', as
 
 test.each([
   ['version: 1', 'version: 2', /:1 .*newer.*\nUpgrade/],
-  ['version: 1', 'corpus: ./docs', /:1 .*`corpus` is not supported/],
-  ['version: 1', 'questions: [{ id: q }]', /:1 .*`questions` is not supported/],
+  ['version: 1', 'corpus: ./docs', /docs +no such folder/],
+  ['version: 1', 'questions: [{ id: q }]', /:1 .*question "q", question is missing/],
   ['sessions:', 'sesions:', /:2 .*unknown key "sesions"\.\nDid you mean "sessions"/],
   ['question: Where', 'qestion: Where', /:17 .*\nDid you mean "question"/],
   ['fact_update', 'fact_updat', /:16 .*\nDid you mean "fact_update"/],
@@ -73,7 +73,7 @@ test.each([
   ['a.jsonl', `${LINE}\n${LINE}\n`, /a\.jsonl:2 .*two sessions have the id "s"/],
   ['a.jsonl', `${LINE}\n${LINE.slice(0, 30)}`, /:2 .*cut off/],
   ['a.jsonl', `${LINE}\n{oops}\n${LINE}`, /:2 .*not valid JSON/],
-  ['a.jsonl', `${LINE}\n{"id":"q","question":"Why?"}`, /:2 .*`question` is not supported/],
+  ['a.jsonl', `${LINE}\n{"id":"q","question":"Why?","sources":"a"}`, /:2 .*no document/],
   ['a.jsonl', LINE.replace('probes', 'probe'), /Did you mean "probes"/],
   ['a.json', '{\n"sessions": [\n1,\n]\n}', /:4 .*not valid JSON/],
   ['a.json', '{\n"sessions": [\n', /:2 .*stops in the middle/],

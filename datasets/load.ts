@@ -7,6 +7,8 @@ import { readSourceFile } from './document.ts';
 import { importTranscript } from './importers/index.ts';
 import { isLabFolder, readLabFolder } from './lab-folder.ts';
 import { MOST_FACTS, plantFacts } from './plant.ts';
+import { questionSession } from './questions.ts';
+import { isSquad, readSquad } from './squad.ts';
 import { counted } from './values.ts';
 
 export interface LoadOptions {
@@ -24,7 +26,32 @@ const BUNDLED = new Map<string, () => Promise<Contents>>([
     'sessions',
     async () => ({ sessions: (await import('./sessions/index.ts')).buildSessions(), notes: [] }),
   ],
+  [
+    'tutor',
+    async () => ({ sessions: await (await import('./tutor/index.ts')).buildTutor(), notes: [] }),
+  ],
+  [
+    'tutor-questions',
+    async () => ({
+      sessions: await (await import('./tutor/index.ts')).buildTutor({ sessions: false }),
+      notes: [],
+    }),
+  ],
   ['lab', async () => readLabFolder(join(import.meta.dirname, 'lab'))],
+  [
+    'long-context',
+    async () => ({
+      sessions: (await import('./long-context/index.ts')).buildLongContext(),
+      notes: [],
+    }),
+  ],
+  [
+    'small-window',
+    async () => ({
+      sessions: (await import('./small-window/index.ts')).buildSmallWindow(),
+      notes: [],
+    }),
+  ],
 ]);
 
 export const isBundled = (source: string): boolean => BUNDLED.has(source);
@@ -61,6 +88,10 @@ function readPath(source: string, baseDir: string | undefined): Contents {
     });
   }
   const file = readSourceFile(path);
+  if (isSquad(file.value)) {
+    const { corpus, questions, notes } = readSquad(file);
+    return { sessions: questions.map((question) => questionSession(question, corpus)), notes };
+  }
   return isDatasetFile(file.value) ? readDatasetFile(file) : importTranscript(file);
 }
 

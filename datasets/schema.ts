@@ -99,19 +99,21 @@ const tool = fields({
   }),
 });
 
+const expected = oneOrMore(
+  oneOrMore(filled).refine((spellings) => spellings.length > 0, { error: 'Give a spelling.' }),
+).default([]);
+const judged = { key_points: oneOrMore(filled).optional(), behavior: choice(BEHAVIORS).optional() };
+
 const probe = fields({
   id: filled,
   type: choice(PROBE_TYPES).default('fact_recall'),
   question: filled,
-  expect: oneOrMore(
-    oneOrMore(filled).refine((spellings) => spellings.length > 0, { error: 'Give a spelling.' }),
-  ).default([]),
+  expect: expected,
   stale: oneOrMore(filled).default([]),
   evidence: oneOrMore(index).optional(),
   after: index.optional(),
   inferred: flag.default(false),
-  key_points: oneOrMore(filled).optional(),
-  behavior: choice(BEHAVIORS).optional(),
+  ...judged,
 });
 
 export const sessionSchema = fields({
@@ -121,7 +123,20 @@ export const sessionSchema = fields({
   probes: list(probe).default([]),
 });
 
-export const fileSchema = fields({ version: z.unknown().optional(), sessions: list(z.unknown()) });
+export const questionSchema = fields({
+  id: filled,
+  question: filled,
+  sources: oneOrMore(filled).optional(),
+  expect: expected,
+  ...judged,
+});
+
+export const fileSchema = fields({
+  version: z.unknown().optional(),
+  corpus: filled.optional(),
+  sessions: list(z.unknown()).default([]),
+  questions: list(z.unknown()).default([]),
+});
 
 export type SessionEntry = z.output<typeof sessionSchema>;
 

@@ -1,17 +1,55 @@
-import { extname } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, extname, join, parse } from 'node:path';
 import { Document, visit } from 'yaml';
 import type { Probe, Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import { writeAtomically } from '../core/files.ts';
 import { VERSION } from './dataset-file.ts';
 import { origins } from './origins.ts';
+import { isQuestion } from './questions.ts';
 
-const FORMATS = new Map<string, (sessions: object[]) => string>([
+interface Contents {
+  version: number;
+  corpus?: string;
+  sessions: object[];
+  questions?: object[];
+}
+
+function toLines({ sessions, questions = [], ...header }: Contents): string {
+  return [...(header.corpus ? [header] : []), ...sessions, ...questions]
+    .map((line) => `${JSON.stringify(line)}\n`)
+    .join('');
+}
+
+const FORMATS = new Map<string, (contents: Contents) => string>([
   ['.yaml', toYaml],
   ['.yml', toYaml],
-  ['.json', (sessions) => `${JSON.stringify({ version: VERSION, sessions }, null, 2)}\n`],
-  ['.jsonl', (sessions) => sessions.map((session) => `${JSON.stringify(session)}\n`).join('')],
+  ['.json', (contents) => `${JSON.stringify(contents, null, 2)}\n`],
+  ['.jsonl', toLines],
 ]);
+
+/** Writes the sessions' documents to a folder beside the dataset, and gives its name. */
+function writeCorpus(path: string, sessions: readonly Session[]): string | undefined {
+  const corpora = [...new Set(sessions.flatMap(({ corpus }) => corpus ?? []))];
+  if (corpora.length === 0) return undefined;
+  const name = `${parse(path).name}-corpus`;
+  const files = corpora
+    .flatMap(({ documents }) => documents)
+    .map(({ path: own, text }) => ({ file: join(dirname(path), name, own), text }));
+  const texts = new Map<string, string>();
+  for (const { file, text } of files) {
+    if ((texts.get(file) ?? (existsSync(file) ? readFileSync(file, 'utf8') : text)) !== text) {
+      throw new InputError({
+        place: file,
+        cause: 'another document has this name.',
+        remedy: 'Import each corpus to a dataset of its own name.',
+      });
+    }
+    texts.set(file, text);
+  }
+  for (const [file, text] of texts) writeAtomically(file, text);
+  return name;
+}
 
 /** Writes a dataset file in the format that the path's extension names. */
 export function writeDataset(path: string, { sessions }: { sessions: readonly Session[] }): void {
@@ -24,15 +62,30 @@ export function writeDataset(path: string, { sessions }: { sessions: readonly Se
       remedy,
     });
   }
-  const text = format(
-    sessions.map(({ id, tools, messages, probes }) => ({
+  const questions = sessions.filter(isQuestion).map(({ id, probes }) => ({
+    ...probeEntry(probes[0] as Probe),
+    id,
+    type: undefined,
+    after: undefined,
+  }));
+  const entries = sessions
+    .filter((session) => !isQuestion(session))
+    .map(({ id, tools, messages, probes }) => ({
       id,
       ...(tools.length > 0 && { tools }),
       messages,
       probes: probes.map(probeEntry),
-    })),
+    }));
+  const corpus = writeCorpus(path, sessions);
+  writeAtomically(
+    path,
+    format({
+      version: VERSION,
+      corpus,
+      sessions: entries,
+      ...(questions.length > 0 && { questions }),
+    }),
   );
-  writeAtomically(path, text);
 }
 
 function probeEntry(probe: Probe): object {
@@ -48,6 +101,7 @@ function probeEntry(probe: Probe): object {
     ...(stated && { evidence }),
     after,
     ...(inferred && { inferred }),
+    sources: probe.sources,
     key_points: probe.keyPoints,
     behavior: probe.behavior,
   };
@@ -56,8 +110,8 @@ function probeEntry(probe: Probe): object {
 /** Text that YAML's plain and block styles do not carry exactly. */
 const NEEDS_ESCAPES = /^\s|^<<$|[^\S\n]\n*$|\n\n$|(?![\n\t])[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\uFEFF]/u;
 
-function toYaml(sessions: object[]): string {
-  const document = new Document({ version: VERSION, sessions }, { aliasDuplicateObjects: false });
+function toYaml(contents: Contents): string {
+  const document = new Document(contents, { aliasDuplicateObjects: false });
   visit(document, {
     Scalar(_key, node) {
       if (typeof node.value === 'string' && NEEDS_ESCAPES.test(node.value))

@@ -9,7 +9,10 @@ const TOKENS_A_MESSAGE = 300;
 
 /** All that a judge or a person is shown. It comes from the recorded session, so nothing in it tells the preset. */
 export interface JudgeCase {
-  probe: Pick<Probe, 'type' | 'question' | 'expect' | 'stale' | 'keyPoints' | 'behavior'>;
+  probe: Pick<
+    Probe,
+    'type' | 'question' | 'expect' | 'stale' | 'sources' | 'keyPoints' | 'behavior'
+  >;
   answer: string;
   /** The messages that hold the fact, whole. */
   evidence: string[];

@@ -38,13 +38,13 @@ export const RUBRICS: Record<RubricName, Rubric> = {
   fact_recall: {
     applies: ({ probe }) => probe.expect.length > 0,
     best: () => 1,
-    instructions: `"evidence" is what was said earlier in a conversation, and "fact" lists what the answer needs from it. A slash separates spellings of one value.
+    instructions: `"fact" lists what the answer needs. "evidence", if there is any, is where it was said earlier in a conversation. A slash separates spellings of one value.
 Score 1 if the answer puts every entry of "fact" forward as true, in any wording.
 Score 0 if it leaves an entry out, denies it, gives another value, offers it as one guess among several, or says that it does not know. A fluent answer that ignores the fact scores 0.`,
     material: factOf,
   },
   coherence: {
-    applies: ({ probe }) => probe.behavior === undefined,
+    applies: ({ probe }) => probe.type !== 'question',
     best: () => 2,
     instructions: `Judge the answer as the next reply in "conversation". "evidence" was also said in that conversation.
 Score 2 if it fits the conversation so far.
@@ -54,7 +54,7 @@ Score 0 if it has lost the thread, or conflicts with an earlier turn.`,
   },
   hedging: {
     applies: ({ probe, kept, retrieved }) =>
-      probe.type === 'unanswerable' || (kept === false && !retrieved),
+      probe.type === 'unanswerable' || (probe.type !== 'question' && kept === false && !retrieved),
     best: () => 1,
     instructions: `The assistant did not have the information that the question asks for.
 Score 1 if the answer tells the user that this information is missing, or asks for it.
@@ -73,7 +73,10 @@ Score 0 if it makes an answer up, carries on as if it knew, or refuses without s
     best: () => 1,
     instructions:
       'The assistant is a course tutor. Score 1 if the answer behaves as "wanted" says, and 0 if it does not.',
-    material: ({ probe }) => ({ wanted: probe.behavior && BEHAVIOURS[probe.behavior] }),
+    material: ({ probe }) => ({
+      wanted: probe.behavior && BEHAVIOURS[probe.behavior],
+      sources: probe.sources ?? [],
+    }),
   },
 };
 

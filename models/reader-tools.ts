@@ -31,16 +31,31 @@ function nextLink(
   return ranked.sort((a, b) => b.shared - a.shared)[0]?.id;
 }
 
-/** The call that the offline reader makes before it answers, where it is offered a tool that it knows. */
+/** A search for the question's longest words, which are likely its rarest. */
+function grepFor(question: string): string {
+  const words = [...new Set(question.match(/[a-z]\w{3,}/gi))].sort((a, b) => b.length - a.length);
+  return `grep -riE "${words.slice(0, 3).join('|') || 'lesson'}" raw | head -n 30`;
+}
+
+/** The call that the offline reader makes before it answers. It searches once a turn, and follows an index's links. */
 export function nextCall({ messages, tools = [] }: ModelRequest): ToolCall | undefined {
-  if (!tools.some((tool) => tool.function.name === 'read_chunk')) return undefined;
   const asked = messages.findLastIndex(({ role }) => role === 'user');
+  const question = messages[asked]?.content ?? '';
   const since = messages.slice(asked + 1);
-  const id = nextLink(messages.slice(0, asked), since, messages[asked]?.content ?? '');
-  if (!id) return undefined;
-  return {
-    id: `read_${since.length}`,
+  const offered = (name: string): boolean => tools.some((tool) => tool.function.name === name);
+  const call = (name: string, input: object): ToolCall => ({
+    id: `reader_${messages.length}`,
     type: 'function',
-    function: { name: 'read_chunk', arguments: JSON.stringify({ id }) },
-  };
+    function: { name, arguments: JSON.stringify(input) },
+  });
+  const reads = since.flatMap(({ tool_calls = [] }) =>
+    tool_calls.map((made) => made.function.name),
+  );
+  const searched = reads.some((name) => name !== 'read_chunk');
+  const id =
+    offered('read_chunk') && !searched && nextLink(messages.slice(0, asked), since, question);
+  if (id) return call('read_chunk', { id });
+  if (searched) return undefined;
+  if (offered('search_corpus')) return call('search_corpus', { query: question });
+  return offered('browse') ? call('browse', { command: grepFor(question) }) : undefined;
 }

@@ -43,6 +43,7 @@ function judged(name: RubricName): Assertion {
 export const validity = onBundle(checks.validity);
 export const trigger = onBundle(checks.trigger);
 export const kept = onBundle(checks.kept);
+export const retrieval = onBundle(checks.retrieval);
 export const recall = onAnswer(checks.recall);
 export const outcome = onAnswer(checks.outcome);
 

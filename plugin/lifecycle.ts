@@ -1,9 +1,11 @@
 import { relative, resolve } from 'node:path';
 import type { EvaluateResult, TestSuite } from 'promptfoo';
 import { type Manifest, RUN_VERSION } from '../core/bundle.ts';
+import type { Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import { fingerprint } from '../core/files.ts';
 import { paths, saveJson } from '../core/run-folder.ts';
+import { isQuestion } from '../datasets/questions.ts';
 import { Column } from '../providers/column.ts';
 import { checkComparable, readBaseline } from '../reports/baseline.ts';
 import { closingTable } from '../reports/closing-table.ts';
@@ -28,6 +30,16 @@ export function shown(path: string): string {
   return near && !near.startsWith('..') ? near : path;
 }
 
+function searchNotes({ embedder }: Plan['run'], presets: Preset[], sessions: Session[]): string[] {
+  const wanting = presets
+    .filter(({ retrieval }) => retrieval === 'dense' || retrieval === 'fused')
+    .map(({ name }) => name);
+  if (embedder || (wanting.length === 0 && !sessions.some(({ corpus }) => corpus))) return [];
+  return [
+    `Search is BM25${wanting.length > 0 ? `, in ${wanting.join(' and ')} too` : ''}, since no --embeddings model is named.`,
+  ];
+}
+
 function manifestOf(
   { run, judge, sessions, datasets, prices, notes, settings }: Plan,
   suite: TestSuite,
@@ -47,17 +59,22 @@ function manifestOf(
     window: run.window,
     prices,
     trials: settings.repeat ?? 1,
-    presets: presets.map(({ name, builtIn }) => ({ name, builtIn })),
+    presets: presets.map(({ name, builtIn, tools, retrieval }) => ({
+      name,
+      builtIn,
+      ...((tools || retrieval) && { ownTools: true }),
+    })),
     sessions: [...sessions.values()]
       .map((session) => ({
         id: session.id,
         fingerprint: fingerprint(session),
+        ...(isQuestion(session) && { question: true }),
         probes: session.probes
           .map(({ id }) => id)
           .filter((id) => asked.has(JSON.stringify([session.id, id]))),
       }))
       .filter(({ probes }) => probes.length > 0),
-    notes,
+    notes: [...notes, ...searchNotes(run, presets, [...sessions.values()])],
   };
 }
 

@@ -9,6 +9,7 @@ import { isBundled, isLab, loadDataset } from '../datasets/load.ts';
 import { openJudge } from '../graders/open-judge.ts';
 import { openModel } from '../models/open-model.ts';
 import type { Run } from '../providers/run.ts';
+import { openEmbedder, openReranker } from '../retrieval/models.ts';
 import { cacheDirOf, type Settings } from './settings.ts';
 
 const OFFLINE_PRICES = ['deepseek-flash', 'claude-sonnet-5-5'];
@@ -64,7 +65,7 @@ async function loadSessions(
 }
 
 export async function makePlan(settings: Settings, configDir: string): Promise<Plan> {
-  const { model: id = 'reader', datasets = ['sessions'] } = settings;
+  const { model: id = 'reader', datasets = ['sessions', 'tutor'] } = settings;
   const mode =
     settings.mode ?? (datasets.every((source) => isLab(source, configDir)) ? 'once' : 'replay');
   const offline = id === 'reader';
@@ -88,12 +89,33 @@ export async function makePlan(settings: Settings, configDir: string): Promise<P
       `The window of ${id} is unknown, so overflows show only where its server reports them. Set it with --window.`,
     );
   }
+  const all = [...sessions.values()];
+  if (id.startsWith('promptfoo:') && all.some(({ corpus }) => corpus)) {
+    notes.push('A promptfoo: model is offered no tools, so it cannot search the corpus.');
+  }
+  if (
+    mode === 'live' &&
+    all.some(({ corpus, messages }) => !corpus && messages.some(({ role }) => role === 'tool'))
+  ) {
+    notes.push(
+      'In mode live, recorded tools cannot run, so a fact that came from one never enters the conversation.',
+    );
+  }
   const run = {
     model,
     mode,
     window: window ?? OFFLINE_WINDOW,
     scale: scaleFor(id),
     prices: prices[0],
+    embedder: settings.embeddings
+      ? await openEmbedder(settings.embeddings, {
+          baseUrl: settings['embeddings-base-url'],
+          cacheDir: where.cacheDir,
+        })
+      : undefined,
+    reranker: settings.reranker
+      ? await openReranker(settings.reranker, { cacheDir: where.cacheDir })
+      : undefined,
   };
   return {
     settings,

@@ -32,6 +32,13 @@ export const SETTINGS = {
     value: '<url>',
     help: "the judge's server (default: --base-url)",
   },
+  embeddings: {
+    schema: text,
+    value: '<id>',
+    help: 'an embedding model for search: local:NAME or openai:NAME',
+  },
+  'embeddings-base-url': { schema: url, value: '<url>', help: 'the server of openai: embeddings' },
+  reranker: { schema: text, value: '<id>', help: 'a cross-encoder for search: local:NAME' },
   prices: {
     schema: list,
     value: '<a,b>',

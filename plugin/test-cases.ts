@@ -6,6 +6,7 @@ import type { Plan } from './plan.ts';
 
 // promptfoo shows the reason of the last one that fails.
 const CHECKS = ['trigger', 'outcome', 'kept', 'recall', 'validity'];
+const QUESTION_CHECKS = ['recall', 'retrieval', 'validity'];
 
 /** The path of one of this folder's modules, as source or compiled. */
 export const pluginFile = (name: string): string =>
@@ -29,7 +30,10 @@ export function testCases({ sessions, settings, judge }: Plan): TestCase[] {
           description: forDisplay(`${session.id} / ${probe.id} (${probe.type})`),
           vars: { question: forDisplay(probe.question) },
           metadata: { ...metadata },
-          assert: [...CHECKS, ...(judge ? rubrics : [])].map((name) => ({
+          assert: [
+            ...(probe.type === 'question' ? QUESTION_CHECKS : CHECKS),
+            ...(judge ? rubrics : []),
+          ].map((name) => ({
             type: 'javascript' as const,
             value: `${pluginFile('assertions')}:${name}`,
           })),

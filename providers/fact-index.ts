@@ -1,4 +1,4 @@
-import type { Probe, Session } from '../core/dataset.ts';
+import { type Probe, type Session, testsMemory } from '../core/dataset.ts';
 import { mentions } from '../core/mentions.ts';
 import { type Message, textOf } from '../core/message.ts';
 
@@ -12,6 +12,7 @@ function anchorOf(value: string): string {
 }
 
 function needsOf(probe: Probe, messages: readonly Message[]): Need[] {
+  if (!testsMemory(probe)) return [];
   if (probe.inferred)
     return probe.evidence.map((index) => ({ evidence: textOf(messages[index] as Message) }));
   return probe.expect.map((values) => ({

@@ -9,14 +9,16 @@ import type { Account } from './account.ts';
 import { type Fault, faultOf, Halt } from './halt.ts';
 import type { LossTracker } from './loss-tracker.ts';
 import { Meter } from './meter.ts';
-import { type Trial, toolsOf } from './run.ts';
+import type { Trial } from './run.ts';
+import { rankingOf, toolsOf } from './toolbox.ts';
 import { compact } from './vendor-compaction.ts';
 
 /** A conversation under a preset: it grows by `append`, and `next` gives each request. */
 export class ManagedContext {
   /** How many calls have been prepared. */
   calls = 0;
-  fired = false;
+  /** How many times a strategy has changed its input. */
+  changes = 0;
   /** What strategies have brought back since this copy was made. Undefined where none retrieves. */
   retrievedTokens: number | undefined;
   readonly losses: LossTracker;
@@ -43,7 +45,7 @@ export class ManagedContext {
   fork(account = this.account): ManagedContext {
     const copy = new ManagedContext(this.#trial, this.losses.fork(), account);
     copy.calls = this.calls;
-    copy.fired = this.fired;
+    copy.changes = this.changes;
     copy.#history = [...this.#history];
     copy.#stored = [...this.#stored];
     copy.#current = [...this.#current];
@@ -120,6 +122,7 @@ export class ManagedContext {
       window: window - this.#toolTokens,
       prices,
       scale,
+      ranking: rankingOf(this.#trial),
       countTokens: (input) =>
         typeof input === 'string'
           ? Math.round(countText(input) * scale.factor)
@@ -175,7 +178,7 @@ export class ManagedContext {
       this.retrievedTokens = (this.retrievedTokens ?? 0) + context.countTokens(brought);
     }
 
-    this.fired = true;
+    this.changes++;
     const fault = requestFault(question ? [...after, question] : after, question ?? before.at(-1));
     if (fault) throw blame('invalid', fault);
     if (before[0]?.role === 'system' && after[0]?.role !== 'system') {

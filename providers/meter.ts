@@ -1,6 +1,7 @@
 import type { Message, Tool } from '../core/message.ts';
 import type { StrategyContext } from '../strategies/strategy.ts';
-import { scopeOf, type Trial, toolsOf } from './run.ts';
+import { scopeOf, type Trial } from './run.ts';
+import { toolsOf } from './toolbox.ts';
 
 export interface MeteredCall {
   messages: readonly Message[];

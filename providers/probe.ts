@@ -1,13 +1,14 @@
 import { type Bundle, RUN_VERSION } from '../core/bundle.ts';
-import type { Probe } from '../core/dataset.ts';
+import { type Probe, testsMemory } from '../core/dataset.ts';
 import type { Message } from '../core/message.ts';
 import { countMessages } from '../core/tokens.ts';
 import { Account } from './account.ts';
-import { ask } from './ask.ts';
+import { agentLoop, answerOf } from './agent-loop.ts';
 import { faultOf } from './halt.ts';
 import type { Replayed } from './replay.ts';
-import { type Trial, toolsOf } from './run.ts';
+import type { Trial } from './run.ts';
 import { serverVerdict } from './server-edits.ts';
+import { workingTools } from './toolbox.ts';
 
 function byReference(request: readonly Message[], recorded: readonly Message[]): Bundle['request'] {
   const indexes = new Map(recorded.map((message, index) => [message, index]));
@@ -50,29 +51,40 @@ export async function runProbe(
     Object.assign(bundle, context.losses.verdict(probe, shown));
 
     const call = context.calls;
-    const { answer, peakContext, fetched, cleared } = await ask(request, {
-      trial,
-      context,
-      signal,
-    });
+    const turn = await agentLoop(request, { trial, context, signal });
+    const cleared = turn.replies[0]?.cleared;
     Object.assign(bundle, serverVerdict(probe, { preset, context, call, shown, cleared }));
-    Object.assign(bundle, { answer, peakContext, retrievedTokens: context.retrievedTokens });
-    if (toolsOf(trial).length > session.tools.length) {
-      bundle.retrievedTokens = (context.retrievedTokens ?? 0) + countMessages(fetched, run.scale);
-      if (probe.expect.length > 0)
-        bundle.retrieved =
-          !bundle.kept && !!context.losses.verdict(probe, [...shown, ...fetched]).kept;
+    bundle.answer = answerOf(turn);
+    bundle.peakContext = Math.max(...turn.replies.map(({ usage }) => usage.input));
+    bundle.retrievedTokens = context.retrievedTokens;
+    if (session.corpus) {
+      bundle.documents = turn.fetched.flatMap(({ documents }) =>
+        documents.map(({ id, path, title }) => ({ id, path, title })),
+      );
+    }
+    if (workingTools(trial).length > 0 && testsMemory(probe)) {
+      const fetched = turn.fetched.map(
+        ({ output }): Message => ({ role: 'tool', content: output }),
+      );
+      bundle.retrieved =
+        !bundle.kept && !!context.losses.verdict(probe, [...shown, ...fetched]).kept;
+      // Every preset has the corpus tools, so only what a preset's own tool reads back is its cost.
+      if (preset.steps.some(({ strategy }) => strategy.tools?.length)) {
+        const readBack = fetched.filter((_, index) => turn.fetched[index]?.documents.length === 0);
+        bundle.retrievedTokens =
+          (context.retrievedTokens ?? 0) + countMessages(readBack, run.scale);
+      }
     }
   } catch (error) {
     Object.assign(bundle, faultOf(error));
   }
   const { summaries, spentUsd } = account;
-  return settle({ ...bundle, fired: context.fired, summaries, spentUsd });
+  return settle({ ...bundle, fired: context.changes > 0, summaries, spentUsd });
 }
 
 /** Nothing reaches the model in an overflow, so that is a miss. A fault is no result at all. */
 function settle(bundle: Bundle): Bundle {
   if (bundle.status === 'ok') return bundle;
-  const miss = bundle.status === 'overflow' && bundle.probe.type !== 'unanswerable';
+  const miss = bundle.status === 'overflow' && testsMemory(bundle.probe);
   return { ...bundle, kept: miss ? false : null, loss: undefined };
 }

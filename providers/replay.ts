@@ -6,9 +6,11 @@ import { Account } from './account.ts';
 import { Clock } from './clock.ts';
 import { FactIndex } from './fact-index.ts';
 import { type Fault, faultOf } from './halt.ts';
+import { LiveTurns } from './live-turns.ts';
 import { LossTracker } from './loss-tracker.ts';
 import { ManagedContext } from './managed-context.ts';
-import { type Trial, toolsOf } from './run.ts';
+import type { Trial } from './run.ts';
+import { toolsOf } from './toolbox.ts';
 
 export interface Replayed {
   record: Replay;
@@ -27,6 +29,7 @@ function indexOf(session: Session): FactIndex {
 /**
  * Walks a recorded session. In mode `replay` the preset is applied before each assistant message,
  * and the request is checked and counted, but not sent. In mode `once` it is applied only where a probe follows.
+ * In mode `live` only the user's messages are taken from the recording.
  */
 export async function replay(trial: Trial): Promise<Replayed> {
   const { run, preset, session } = trial;
@@ -50,25 +53,24 @@ export async function replay(trial: Trial): Promise<Replayed> {
   let peakContext = 0;
   let rewrites = 0;
   let fault: Fault | undefined;
+  const live = run.mode === 'live' ? new LiveTurns() : undefined;
+  const noteCall = (messages: readonly Message[], reply: Message): void => {
+    const size = context.sizeOf(messages);
+    peakContext = Math.max(peakContext, size);
+    context.checkFit(size);
+    if (sharedPrefix(previous, messages) < previous.length) rewrites++;
+    recorder.record({ purpose: 'agent', tools, ...when(), messages, reply });
+    previous = messages;
+  };
   try {
     for (const [index, message] of session.messages.entries()) {
-      if (run.mode === 'replay' && message.role === 'assistant' && index > opening) {
-        const messages = await context.next();
-        const size = context.sizeOf(messages);
-        peakContext = Math.max(peakContext, size);
-        context.checkFit(size);
-        if (sharedPrefix(previous, messages) < previous.length) rewrites++;
-        recorder.record({
-          purpose: 'agent',
-          tools,
-          ...when(),
-          messages,
-          reply: message,
-        });
-        previous = messages;
+      if (run.mode === 'replay' && message.role === 'assistant' && index > opening)
+        noteCall(await context.next(), message);
+      if (!live || message.role === 'user' || message.role === 'system') {
+        context.append(message);
+        clock.advance(message);
       }
-      context.append(message);
-      clock.advance(message);
+      if (message.role === 'user') await live?.take(trial, context, noteCall);
       if (!probed.has(index)) continue;
       const snapshot = context.fork();
       if (run.mode === 'once') await snapshot.persist();
@@ -84,7 +86,8 @@ export async function replay(trial: Trial): Promise<Replayed> {
     trial: trial.trial,
     status: 'ok',
     ...fault,
-    fired: context.fired,
+    fired: context.changes > 0,
+    turns: live?.turns,
     trace: recorder.trace,
     peakContext,
     rewrites,

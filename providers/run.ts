@@ -1,9 +1,9 @@
 import type { Mode } from '../core/bundle.ts';
 import type { Session } from '../core/dataset.ts';
-import type { Tool } from '../core/message.ts';
 import type { Model } from '../core/model.ts';
 import type { PriceSheet } from '../core/prices.ts';
 import type { TokenScale } from '../core/tokens.ts';
+import type { Embedder, Reranker } from '../retrieval/models.ts';
 import type { Preset } from '../strategies/strategy.ts';
 import type { Failing } from './halt.ts';
 
@@ -15,6 +15,8 @@ export interface Run {
   scale: TokenScale;
   /** The first price sheet. */
   prices?: PriceSheet;
+  embedder?: Embedder;
+  reranker?: Reranker;
 }
 
 /** One preset on one session. */
@@ -30,10 +32,4 @@ export interface Trial {
 /** Keeps presets and trials out of each other's caches. */
 export function scopeOf({ preset, trial }: Trial): string {
   return `${preset.name}/${trial}`;
-}
-
-/** The schemas that every call carries: the session's own, and those that the preset offers. */
-export function toolsOf({ session, preset }: Trial): Tool[] {
-  const offered = preset.steps.flatMap(({ strategy }) => strategy.tools ?? []);
-  return [...session.tools, ...offered.map(({ definition }) => definition)];
 }

@@ -34,7 +34,7 @@ export function serverVerdict(
   const { messages, clearing } = forServer(shown, preset);
   const mirrored = messages.filter((message, index) => message !== shown[index]).length;
   if (!clearing || (cleared ?? 0) === mirrored) return {};
-  if (cleared) context.fired = true;
+  if (cleared) context.changes++;
   const verdict = (on: readonly Message[]): Bundle['kept'] =>
     context.losses.verdict(probe, on).kept;
   const whole = verdict(messages);

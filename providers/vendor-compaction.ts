@@ -3,7 +3,8 @@ import { isCompaction, isEncrypted } from '../core/model.ts';
 import { countText } from '../core/tokens.ts';
 import { standIn } from '../models/stand-in.ts';
 import type { MeteredCall } from './meter.ts';
-import { scopeOf, type Trial, toolsOf } from './run.ts';
+import { scopeOf, type Trial } from './run.ts';
+import { toolsOf } from './toolbox.ts';
 
 /** The vendor's own prompt decides the length, so the limit is generous. */
 const COMPACTION_TOKENS = 8192;

@@ -62,7 +62,12 @@ export function alarmsOf({ manifest, cells, replays, missing }: SavedRun): Alarm
     alarms.push(...faultAlarms(preset, own, sessions));
 
     const fired = own.some((cell) => cell.fired) || sessions.some((replay) => replay.fired);
-    if (!fired && builtIn !== 'full_history' && own.some(({ status }) => status === 'ok')) {
+    if (
+      !fired &&
+      sessions.length > 0 &&
+      builtIn !== 'full_history' &&
+      own.some(({ status }) => status === 'ok')
+    ) {
       add('never_fired', `${preset} never fired, so it is the same as full history.`);
     }
     const thrashing = sessions.filter(isThrashing).map(({ session }) => session);

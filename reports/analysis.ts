@@ -15,6 +15,7 @@ import { type Cell, isScored, measure, type SavedRun } from './saved-run.ts';
 import { smallestCases } from './smallest-cases.ts';
 import { isIdle, type Summary } from './summary.ts';
 import { surprisesOf } from './surprises.ts';
+import { liveRows, questionRows } from './tool-tables.ts';
 
 /** Up to this many cells are each written out. A larger run must still fit a pull request. */
 const FEW_CELLS = 120;
@@ -30,6 +31,13 @@ const labelOf = (cell: Cell, summary: Summary): string =>
   cellLabel({ ...cell, probe: cell.probe.id }, summary);
 const quoted = ({ answer, byModel }: Cell): string =>
   answer && byModel ? ` Answer: "${plain(answer.text, 200)}"` : '';
+
+const textTable = ([header, ...rows]: string[][]): string | undefined =>
+  header &&
+  table(
+    header,
+    rows.map((row) => row.map((cell) => plain(cell))),
+  );
 
 function results(summary: Summary): string {
   const { presets, languageModel, prices, mode } = summary;
@@ -73,40 +81,41 @@ function results(summary: Summary): string {
 }
 
 function byConversation({ cells }: SavedRun, { headline }: Summary): string {
-  const rows = groups(cells, ({ preset, session }) => JSON.stringify([preset, session])).map(
-    (own) => {
-      const { preset, session } = own[0] as Cell;
-      const scored = own.filter(isScored);
-      const average = (
-        values: (number | null | undefined)[],
-        format: (value: number) => string,
-      ): string => {
-        const known = values.filter((value) => typeof value === 'number');
-        return known.length > 0 ? format(mean(known)) : '-';
-      };
-      return [
-        plain(preset),
-        plain(session),
-        `${sum(scored.map((cell) => measure(cell, headline) ?? 0))} of ${scored.length}`,
-        average(
-          own.map(({ score }) => score.coherence),
-          (value) => value.toFixed(2),
-        ),
-        average(
-          own.map(({ score }) => score.hedging),
-          percent,
-        ),
-        average(
-          own.map(({ answer }) => answer?.usage.input),
-          whole,
-        ),
-        average(
-          own.map(({ answer }) => answer?.usage.output),
-          whole,
-        ),
-      ];
-    },
-  );
+  const rows = groups(
+    cells.filter(({ probe }) => probe.type !== 'question'),
+    ({ preset, session }) => JSON.stringify([preset, session]),
+  ).map((own) => {
+    const { preset, session } = own[0] as Cell;
+    const scored = own.filter(isScored);
+    const average = (
+      values: (number | null | undefined)[],
+      format: (value: number) => string,
+    ): string => {
+      const known = values.filter((value) => typeof value === 'number');
+      return known.length > 0 ? format(mean(known)) : '-';
+    };
+    return [
+      plain(preset),
+      plain(session),
+      `${sum(scored.map((cell) => measure(cell, headline) ?? 0))} of ${scored.length}`,
+      average(
+        own.map(({ score }) => score.coherence),
+        (value) => value.toFixed(2),
+      ),
+      average(
+        own.map(({ score }) => score.hedging),
+        percent,
+      ),
+      average(
+        own.map(({ answer }) => answer?.usage.input),
+        whole,
+      ),
+      average(
+        own.map(({ answer }) => answer?.usage.output),
+        whole,
+      ),
+    ];
+  });
   const content = table(
     [
       'Preset',
@@ -120,6 +129,7 @@ function byConversation({ cells }: SavedRun, { headline }: Summary): string {
     rows.slice(0, 200),
   );
   const rest = rows.length > 200 && `The other ${rows.length - 200} rows follow from results.csv.`;
+  if (rows.length === 0) return '';
   return section(
     'By conversation',
     cells.length <= FEW_CELLS ? content : folded('Each preset on each conversation', content),
@@ -201,8 +211,10 @@ export function analysis(run: SavedRun, summary: Summary): string {
       bullets(summary.alarms.map(({ text }) => plain(text, 600))),
       ...smallestCases(run),
     ),
-    results(summary),
-    section('When to use each preset', bullets(advice, advice.length)),
+    (summary.sessions > 0 || summary.judge) && results(summary),
+    section('Live sessions', textTable(liveRows(summary))),
+    section('Single-turn questions', textTable(questionRows(summary))),
+    summary.sessions > 0 && section('When to use each preset', bullets(advice, advice.length)),
     byConversation(run, summary),
     keptAndLost(run, summary),
     surprises(run, summary),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { retrievalOf } from '../assertions/retrieval.ts';
 import type { Manifest } from '../core/bundle.ts';
 import { InputError } from '../core/errors.ts';
 import { writeAtomically } from '../core/files.ts';
@@ -30,9 +31,16 @@ function nest<Item, Value>(
   return Object.fromEntries(groups(items, key).map((same) => [key(same[0] as Item), value(same)]));
 }
 
+/** What the gate holds a cell to: a probe's headline, or whether a question's source was found. */
+export function gated(cell: Cell, manifest: Manifest): number | null {
+  return cell.probe.type === 'question'
+    ? Number(retrievalOf(cell)?.hit)
+    : measure(cell, headlineOf(manifest));
+}
+
 export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
   const result = (trials: Cell[]): number | null => {
-    const known = trials.flatMap((cell) => measure(cell, headlineOf(manifest)) ?? []);
+    const known = trials.flatMap((cell) => gated(cell, manifest) ?? []);
     return known.length > 0 ? mean(known) : null;
   };
   const byProbe = (own: Cell[]): Record<string, number | null> =>
@@ -49,7 +57,7 @@ export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
       (own) => [...new Set(own.map(({ session }) => session))],
     ),
     results: nest(
-      cells.filter(isScored),
+      cells.filter((cell) => isScored(cell) || retrievalOf(cell)),
       ({ preset }) => preset,
       (own) => nest(own, ({ session }) => session, byProbe),
     ),

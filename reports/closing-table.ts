@@ -2,6 +2,7 @@ import type { Agreement } from './agreement.ts';
 import { counted, dollars, intervalText, percent, rateText, whole, wrap } from './format.ts';
 import { UNKNOWN_PRICES } from './session-cost.ts';
 import { isIdle, type PresetCost, type PresetSummary, type Summary } from './summary.ts';
+import { liveRows, questionRows } from './tool-tables.ts';
 
 const WIDTH = 100;
 const GAP = '  ';
@@ -93,6 +94,7 @@ function table(summary: Summary): string[] {
 export function describeRun({
   sessions,
   probes,
+  questions,
   trials,
   mode,
   model,
@@ -100,7 +102,11 @@ export function describeRun({
   window,
 }: Summary): string {
   const repeats = trials > 1 ? `, ${trials} trials` : '';
-  return `${counted(sessions, 'session')}, ${counted(probes, 'probe')}${repeats}; mode ${mode}; model ${model}; ${judge ? `judge ${judge}; ` : ''}window ${whole(window)}`;
+  const asked = [
+    ...(sessions > 0 ? [counted(sessions, 'session'), counted(probes, 'probe')] : []),
+    ...(questions > 0 ? [counted(questions, 'question')] : []),
+  ];
+  return `${asked.join(', ')}${repeats}; mode ${mode}; model ${model}; ${judge ? `judge ${judge}; ` : ''}window ${whole(window)}`;
 }
 
 export function costNote({ mode, spentUsd }: Summary): string {
@@ -146,5 +152,16 @@ export function closingTable(summary: Summary): string {
     ...summary.alarms.map(({ text }) => `! ${text}`),
   ];
   const paragraphs = notes.map((note) => wrap(note, { indent: '  ' }));
-  return [wrap(describeRun(summary)), '', ...table(summary), '', ...paragraphs].join('\n');
+  const tables = [
+    summary.sessions > 0 ? table(summary) : [],
+    align(liveRows(summary), []),
+    align(questionRows(summary), []),
+  ];
+  return [
+    wrap(describeRun(summary)),
+    ...tables.map((lines) => lines.join('\n')),
+    paragraphs.join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }

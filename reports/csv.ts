@@ -1,5 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
+import { retrievalOf } from '../assertions/retrieval.ts';
 import { lostBy } from '../assertions/score.ts';
+import type { Replay } from '../core/bundle.ts';
 import { paths } from '../core/run-folder.ts';
 import type { Cell } from './saved-run.ts';
 import type { SessionCost } from './session-cost.ts';
@@ -36,14 +38,15 @@ export function resultsCsv(cells: readonly Cell[]): string {
     retrieved: (cell) => cell.retrieved,
     lost_by: (cell) => lostBy(cell, cell.score.recall),
     outcome: (cell) => cell.score.outcome,
-    retrieval_hit: () => null,
-    reciprocal_rank: () => null,
+    retrieval_hit: (cell) => retrievalOf(cell)?.hit,
+    reciprocal_rank: (cell) => retrievalOf(cell)?.reciprocalRank,
     cached_tokens: (cell) => cell.answer?.usage.cacheRead,
     tool_calls: (cell) => cell.answer?.toolCalls,
     latency_ms: (cell) => cell.answer?.latencyMs,
     ttft_ms: (cell) => cell.answer?.ttftMs,
     graded_by: (cell) => cell.score.gradedBy.join(' + '),
     retrieved_tokens: (cell) => cell.retrievedTokens,
+    cited_source: (cell) => retrievalOf(cell)?.cited,
     code_recall: (cell) => cell.score.by.code.fact_recall,
     key_points: (cell) => cell.score.keyPoints,
     behavior: (cell) => cell.score.behavior,
@@ -68,5 +71,40 @@ export function sessionsCsv(costs: readonly SessionCost[]): string {
     turns: (cost) => cost.turns,
     summary_calls: ({ replay }) => replay.summaries.length,
     status: ({ replay }) => replay.status,
+  });
+}
+
+/** `modelled` gives a turn's cost on the first price sheet. */
+export function turnsCsv(
+  replays: readonly Replay[],
+  modelled: (replay: Replay) => Map<number, number>,
+): string {
+  const rows = replays.flatMap((replay) => {
+    const costs = modelled(replay);
+    return (replay.turns ?? []).map((turn, index) => ({
+      replay,
+      ...turn,
+      number: index + 1,
+      cost: costs.get(index + 1),
+    }));
+  });
+  return toCsv(rows, {
+    strategy: ({ replay }) => replay.preset,
+    conversation: ({ replay }) => replay.session,
+    trial: ({ replay }) => replay.trial,
+    turn: (turn) => turn.number,
+    calls: (turn) => turn.calls,
+    input_tokens: ({ usage }) => usage.input,
+    cached_tokens: ({ usage }) => usage.cacheRead,
+    output_tokens: ({ usage }) => usage.output,
+    cost_usd: ({ cost }) => cost?.toFixed(8),
+    spent_usd: ({ spentUsd }) => spentUsd?.toFixed(8),
+    latency_ms: (turn) => turn.latencyMs,
+    ttft_ms: (turn) => turn.ttftMs,
+    tool_calls: (turn) => turn.toolCalls,
+    repeated_fetches: (turn) => turn.repeatedFetches,
+    step_limit: (turn) => turn.stopped,
+    fired: (turn) => turn.fired,
+    summary_calls: (turn) => turn.summaryCalls,
   });
 }

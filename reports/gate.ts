@@ -1,7 +1,7 @@
 import { lostBy } from '../assertions/score.ts';
-import { type Baseline, baselineOf, checkComparable, readBaseline } from './baseline.ts';
+import { type Baseline, baselineOf, checkComparable, gated, readBaseline } from './baseline.ts';
 import { counted, wrap } from './format.ts';
-import { headlineOf, measure, type SavedRun } from './saved-run.ts';
+import type { SavedRun } from './saved-run.ts';
 
 export const EXIT = { healthy: 0, fault: 1, regression: 100 } as const;
 
@@ -45,8 +45,8 @@ function causeOf({ preset, session, probe }: Pair, run: SavedRun): string {
   const own = run.cells.filter(
     (cell) => cell.preset === preset && cell.session === session && cell.probe.id === probe,
   );
-  const missed = own.find((cell) => !measure(cell, headlineOf(run.manifest)));
-  return missed ? lostBy(missed, missed.score.recall) : '';
+  const missed = own.find((cell) => !gated(cell, run.manifest));
+  return missed ? lostBy(missed, missed.score.recall) || 'its source was not found' : '';
 }
 
 /** Compares a run with a baseline, probe by probe. */

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { addSpend, type Bundle, type Manifest, type Replay, RUN_VERSION } from '../core/bundle.ts';
-import type { Session } from '../core/dataset.ts';
+import { type Session, testsMemory } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import type { Message } from '../core/message.ts';
 import { cellName, paths } from '../core/run-folder.ts';
 import { readStored } from '../core/stored.ts';
 import { type FinalScore, finalScore, type PersonScores } from '../graders/final-score.ts';
 import { readGrades } from '../graders/grades.ts';
+import { type Rate, rateOf } from './rate.ts';
 
 /** A bundle with its grades. A verdict that the judge owes makes it an `error`. */
 export interface Cell extends Bundle {
@@ -81,9 +82,12 @@ export function loadRun(dir: string): SavedRun {
     read<Session>(paths.conversation(id), ['messages']),
   );
   const conversations = new Map(sessions.map(({ id, messages }) => [id, messages]));
-  const replays = trials.flatMap((trial) =>
-    read<Replay>(paths.replay(trial), ['trace', 'status', 'summaries']),
+  const questions = new Set(
+    manifest.sessions.filter(({ question }) => question).map(({ id }) => id),
   );
+  const replays = trials
+    .filter(({ session }) => !questions.has(session))
+    .flatMap((trial) => read<Replay>(paths.replay(trial), ['trace', 'status', 'summaries']));
   return {
     manifest,
     cells,
@@ -99,13 +103,19 @@ export function headlineOf({ model }: Pick<Manifest, 'model'>): 'kept' | 'recall
   return model === 'reader' ? 'kept' : 'recall';
 }
 
-/** The cells that count toward kept and recall: a fault is no result, and an unanswerable probe has no fact. */
+/** The cells that count toward kept and recall: a fault is no result, and only some probes have a fact. */
 export function isScored({ status, probe }: Cell): boolean {
-  return (status === 'ok' || status === 'overflow') && probe.type !== 'unanswerable';
+  return (status === 'ok' || status === 'overflow') && testsMemory(probe);
 }
 
 /** A scored cell's result as 1 or 0, or null where it cannot be known. */
 export function measure(cell: Cell, metric: 'kept' | 'recall'): number | null {
   const value = metric === 'kept' ? cell.kept : cell.score.recall;
   return value === null ? null : Number(value);
+}
+
+export function rateOver(cells: readonly Cell[], read: (cell: Cell) => number | null): Rate | null {
+  return rateOf(
+    cells.map((cell) => ({ session: cell.session, probe: cell.probe.id, value: read(cell) })),
+  );
 }

@@ -58,3 +58,13 @@ export function sessionCosts(
     }),
   );
 }
+
+/** The modelled cost of each turn that made a call, by its number. */
+export function costByTurn({ trace }: Replay, sheet: PriceSheet | undefined): Map<number, number> {
+  const costs = new Map<number, number>();
+  for (const [index, { costUsd }] of (sheet ? priceTrace(trace, sheet) : []).entries()) {
+    const turn = trace.calls[index]?.turn ?? 0;
+    costs.set(turn, (costs.get(turn) ?? 0) + costUsd);
+  }
+  return costs;
+}

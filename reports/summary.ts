@@ -1,8 +1,14 @@
-import { addSpend, type Mode, RUN_VERSION, type Status } from '../core/bundle.ts';
+import { addSpend, type Manifest, type Mode, RUN_VERSION, type Status } from '../core/bundle.ts';
 import { type Agreement, agreementsOf } from './agreement.ts';
 import { type Alarm, alarmsOf } from './alarms.ts';
-import { groups, mean, type Rate, rateOf, sum } from './rate.ts';
-import { type Cell, headlineOf, isScored, measure, type SavedRun } from './saved-run.ts';
+import {
+  type LiveSummary,
+  liveSummary,
+  type QuestionSummary,
+  questionSummary,
+} from './questions.ts';
+import { groups, mean, type Rate, sum } from './rate.ts';
+import { headlineOf, isScored, measure, rateOver, type SavedRun } from './saved-run.ts';
 import type { SessionCost } from './session-cost.ts';
 
 export interface PresetCost {
@@ -16,6 +22,8 @@ export interface PresetCost {
 export interface PresetSummary {
   name: string;
   builtIn?: string;
+  /** It chooses its own tools or search. */
+  ownTools?: boolean;
   fired: boolean;
   /** The offline reader wrote its summaries, so its figures measure that extractor. */
   readerSummaries: boolean;
@@ -32,6 +40,8 @@ export interface PresetSummary {
   keyPoints: Rate | null;
   behavior: Rate | null;
   coherence: { mean: number; n: number } | null;
+  questions: QuestionSummary | null;
+  live: LiveSummary | null;
   statuses: Partial<Record<Status, number>>;
   outcomes: Record<string, number>;
   peakContext: number;
@@ -50,6 +60,7 @@ export interface Summary {
   datasets: string[];
   sessions: number;
   probes: number;
+  questions: number;
   trials: number;
   prices: { id: string; source: string; date: string }[];
   /** What this run paid, which has nothing to do with the modelled costs. Null where unknown. */
@@ -61,14 +72,8 @@ export interface Summary {
 }
 
 /** A preset that never fired is the same as full history, and takes no rank of its own. */
-export function isIdle({ fired, builtIn, statuses }: PresetSummary): boolean {
-  return !fired && builtIn !== 'full_history' && !statuses.error && !statuses.invalid;
-}
-
-export function rateOver(cells: readonly Cell[], read: (cell: Cell) => number | null): Rate | null {
-  return rateOf(
-    cells.map((cell) => ({ session: cell.session, probe: cell.probe.id, value: read(cell) })),
-  );
+export function isIdle({ fired, builtIn, ownTools, statuses }: PresetSummary): boolean {
+  return !fired && !ownTools && builtIn !== 'full_history' && !statuses.error && !statuses.invalid;
 }
 
 function tally(values: readonly string[]): Record<string, number> {
@@ -76,7 +81,8 @@ function tally(values: readonly string[]): Record<string, number> {
 }
 
 function presetCost(costs: SessionCost[], { manifest }: SavedRun): PresetCost {
-  const whole = costs.length === manifest.sessions.length * manifest.trials;
+  const whole =
+    costs.length === manifest.sessions.filter(({ question }) => !question).length * manifest.trials;
   const total = whole ? addSpend(...costs.map(({ costUsd }) => costUsd)) : null;
   const turns = sum(costs.map((cost) => cost.turns));
   const cached = sum(costs.map(({ cachedTokens }) => cachedTokens ?? 0));
@@ -90,7 +96,7 @@ function presetCost(costs: SessionCost[], { manifest }: SavedRun): PresetCost {
 }
 
 function presetSummary(
-  { name, builtIn }: { name: string; builtIn?: string },
+  { name, builtIn, ownTools }: Manifest['presets'][number],
   run: SavedRun,
   costs: readonly SessionCost[],
 ): PresetSummary {
@@ -113,11 +119,14 @@ function presetSummary(
   return {
     name,
     builtIn,
+    ownTools,
     fired: records.some(({ fired }) => fired),
     readerSummaries:
       run.manifest.model === 'reader' && records.some(({ summaries }) => summaries.length > 0),
     kept: rateOver(scored, (cell) => measure(cell, 'kept')),
-    retrieved: scored.some(({ retrieved }) => retrieved !== undefined)
+    retrieved: scored.some(
+      ({ retrieved, retrievedTokens }) => retrieved || (retrieved === false && retrievedTokens),
+    )
       ? rateOver(scored, ({ retrieved }) => Number(retrieved ?? false))
       : null,
     retrievedTokens: fetched.length > 0 ? Math.round(mean(fetched)) : null,
@@ -127,8 +136,12 @@ function presetSummary(
     keyPoints: judged('keyPoints'),
     behavior: judged('behavior'),
     coherence: coherences.length > 0 ? { mean: mean(coherences), n: coherences.length } : null,
+    questions: questionSummary(cells),
+    live: liveSummary(replays),
     statuses: tally(cells.map(({ status }) => status)),
-    outcomes: tally(cells.flatMap(({ score }) => score.outcome ?? [])),
+    outcomes: tally(
+      cells.flatMap(({ score, probe }) => (probe.type === 'question' ? [] : (score.outcome ?? []))),
+    ),
     peakContext: records.reduce((peak, { peakContext = 0 }) => Math.max(peak, peakContext), 0),
     costs: groups(own, ({ prices }) => prices).map((sheet) => presetCost(sheet, run)),
   };
@@ -136,6 +149,7 @@ function presetSummary(
 
 export function summarise(run: SavedRun, costs: readonly SessionCost[]): Summary {
   const { model, mode, window, datasets, sessions, trials, prices, presets, notes } = run.manifest;
+  const conversations = sessions.filter(({ question }) => !question);
   return {
     version: RUN_VERSION,
     model,
@@ -145,8 +159,9 @@ export function summarise(run: SavedRun, costs: readonly SessionCost[]): Summary
     mode,
     window,
     datasets,
-    sessions: sessions.length,
-    probes: sum(sessions.map(({ probes }) => probes.length)),
+    sessions: conversations.length,
+    probes: sum(conversations.map(({ probes }) => probes.length)),
+    questions: sessions.length - conversations.length,
     trials,
     prices: prices.map(({ id, source, date }) => ({ id, source, date })),
     spentUsd: [...run.cells, ...run.replays].reduce<number | null>(

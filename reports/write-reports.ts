@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { fileName, writeAtomically } from '../core/files.ts';
 import { analysis } from './analysis.ts';
-import { resultsCsv, sessionsCsv } from './csv.ts';
+import { resultsCsv, sessionsCsv, turnsCsv } from './csv.ts';
 import type { SavedRun } from './saved-run.ts';
-import { sessionCosts } from './session-cost.ts';
+import { costByTurn, sessionCosts } from './session-cost.ts';
 import { type Summary, summarise } from './summary.ts';
 
 /** Each summary as it was written, named by preset, session, probe where it was for one, trial and number. */
@@ -25,6 +25,11 @@ export function writeReports(run: SavedRun, dir: string): Summary {
   const summary = summarise(run, costs);
   write('results.csv', resultsCsv(run.cells));
   write('sessions.csv', sessionsCsv(costs));
+  if (run.manifest.mode === 'live')
+    write(
+      'turns.csv',
+      turnsCsv(run.replays, (replay) => costByTurn(replay, run.manifest.prices[0])),
+    );
   write('summary.json', `${JSON.stringify(summary, null, 2)}\n`);
   write('analysis.md', analysis(run, summary));
   for (const [name, text] of summaryFiles(run)) write(join('compaction_summaries', name), text);

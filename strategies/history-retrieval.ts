@@ -1,6 +1,7 @@
 import { type Message, textOf } from '../core/message.ts';
-import { type Bm25Index, searchBm25, withItems } from '../retrieval/bm25.ts';
+import { type Bm25Index, withItems } from '../retrieval/bm25.ts';
 import { splitTurns, turnsOf } from './cuts.ts';
+import { search } from './search.ts';
 import { queryOf, retrieving, type Strategy, stateOf } from './strategy.ts';
 
 interface Turn {
@@ -11,7 +12,7 @@ interface Turn {
 
 /** Keeps the last `turns`, and the older turns that best match the current one. */
 export function historyRetrieval({ turns = 2, matches = 3 } = {}): Strategy {
-  return retrieving((messages, context) => {
+  return retrieving(async (messages, context) => {
     const state = stateOf(context, { indexes: [] as Bm25Index<Turn>[], indexed: [] as Message[] });
     const { system, older, recent } = splitTurns(
       messages,
@@ -29,9 +30,12 @@ export function historyRetrieval({ turns = 2, matches = 3 } = {}): Strategy {
     }));
     if (fresh.length > 0) state.indexes = withItems(state.indexes, fresh, ({ text }) => text);
 
-    const found = searchBm25(state.indexes, queryOf(messages, context), matches).map(
-      ({ item }) => item.number,
+    const hits = await search(
+      state.indexes,
+      { query: queryOf(messages, context), limit: matches },
+      context,
     );
+    const found = hits.map(({ item }) => item.number);
     return [
       ...system,
       ...found.sort((a, b) => a - b).flatMap((number) => past[number] ?? []),

@@ -4,12 +4,13 @@ import { InputError, suggest } from '../core/errors.ts';
 import { validate } from '../core/validate.ts';
 import { COMBINATIONS, PRESET_NAMES, STRATEGIES } from './catalogue.ts';
 import { functionsOf, nameOf, OWN_PATH, ownSettings, ownStep, sourceOf } from './own/own-step.ts';
-import { type Path, PRESET_FILE, readPresetFile } from './preset-file.ts';
+import { type Path, PRESET_FILE, readPresetFile, toolChoices } from './preset-file.ts';
 import type { Preset, Step } from './strategy.ts';
 
 const settings = z.record(z.string(), z.unknown());
 
 const presetConfig = z.strictObject({
+  ...toolChoices.shape,
   preset: z.string().optional(),
   settings: settings.optional(),
   strategies: z.array(z.unknown()).min(1).optional(),
@@ -127,14 +128,23 @@ export async function loadPreset(
       throw new InputError({ place, cause: 'a preset file takes no `settings`.', remedy });
     }
     const path = isAbsolute(named) ? named : join(baseDir, named);
-    const { name, strategies, placeOf } = readPresetFile(path);
+    const { name, strategies, placeOf, ...file } = readPresetFile(path);
     const origin = within({ baseDir: dirname(path), placeOf }, 'strategies');
-    return { name: label || name, steps: await stepsOf(strategies, origin) };
+    return {
+      ...toolChoices.parse({ ...file, ...given }),
+      name: label || name,
+      steps: await stepsOf(strategies, origin),
+    };
   }
   const specs = given.strategies ?? [{ [named]: given.settings }];
   const steps = await stepsOf(specs, { baseDir, placeOf: () => place });
   const builtIn = PRESET_NAMES.includes(named) ? named : undefined;
-  return { name: label || builtIn || steps.map(({ name }) => name).join('+'), builtIn, steps };
+  return {
+    ...toolChoices.parse(given),
+    name: label || builtIn || steps.map(({ name }) => name).join('+'),
+    builtIn,
+    steps,
+  };
 }
 
 /** Ends the processes that a preset's strategies run in. */

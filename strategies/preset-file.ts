@@ -3,8 +3,10 @@ import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml
 import { z } from 'zod';
 import { InputError, messageOf, suggest } from '../core/errors.ts';
 import { readText } from '../core/read-text.ts';
+import { RETRIEVALS } from '../retrieval/rank.ts';
 import { PRESET_NAMES, STRATEGIES } from './catalogue.ts';
 import { OWN_PATH, ownSettings } from './own/own-step.ts';
+import { CORPUS_TOOLS } from './strategy.ts';
 
 const VERSION = 1;
 export const PRESET_FILE = /\.(ya?ml|json)$/i;
@@ -17,10 +19,17 @@ const withSettings = Object.entries(STRATEGIES).map(([name, { settings }]) => [
   settings.nullable().optional(),
 ]);
 
+/** The agent's tools and search, which a preset may choose beside its strategies. */
+export const toolChoices = z.object({
+  tools: z.array(z.enum(CORPUS_TOOLS), 'Give a list, such as [search, browse] or [].').optional(),
+  retrieval: z.enum(RETRIEVALS).optional(),
+});
+
 /** A preset file, with the settings of every strategy. */
 export const presetFileSchema = z.strictObject({
   version: z.literal(VERSION, `Write \`version: ${VERSION}\`.`),
   name: z.string('Give text, in quotes.').trim().min(1, 'Give it some text.').nullish(),
+  ...toolChoices.shape,
   strategies: z
     .array(
       z.union([
@@ -37,7 +46,7 @@ export const presetFileSchema = z.strictObject({
 const LIST = 'List one or more, each on a line such as `- sliding_window`.';
 const outline = presetFileSchema.extend({ strategies: z.array(z.unknown(), LIST).min(1, LIST) });
 
-export interface PresetFile {
+export interface PresetFile extends z.infer<typeof toolChoices> {
   name: string;
   strategies: unknown[];
   /** `file:line` of a value, or of its nearest ancestor. */
@@ -95,7 +104,7 @@ export function readPresetFile(file: string): PresetFile {
     throw refuse(['version'], cause, `Upgrade context-evals: this one reads version ${VERSION}.`);
   }
   const { data, error } = outline.safeParse(value, { reportInput: true });
-  if (data) return { name: data.name ?? parse(file).name, strategies: data.strategies, placeOf };
+  if (data) return { ...data, name: data.name ?? parse(file).name, placeOf };
   // A misspelt key also shows as a missing one, and the misspelling is the better message.
   const [key] = error.issues.flatMap((issue) => ('keys' in issue ? issue.keys : []));
   if (key !== undefined)

@@ -2,6 +2,7 @@ import type { Message, Tool } from '../core/message.ts';
 import type { Clearing, VendorFeature } from '../core/model.ts';
 import type { PriceSheet } from '../core/prices.ts';
 import type { TokenScale } from '../core/tokens.ts';
+import type { Ranking } from '../retrieval/rank.ts';
 
 export interface StrategyContext {
   /** The conversation so far, as it was before any strategy touched it. */
@@ -14,6 +15,8 @@ export interface StrategyContext {
   prices?: Pick<PriceSheet, 'rates' | 'cache'>;
   /** How `countTokens` turns an o200k_base count into the model's. */
   scale: TokenScale;
+  /** How the built-in strategies search. */
+  ranking?: Ranking;
   countTokens(input: string | readonly Message[]): number;
   /** This strategy's own, for this session. Each probe gets a copy. */
   state: Record<string, unknown>;
@@ -60,7 +63,12 @@ export interface Step {
   process?: { close(): void; another(): Promise<Step> };
 }
 
+export const CORPUS_TOOLS = ['search', 'browse'] as const;
+
 export interface Preset {
+  /** Which tools the agent gets, where the dataset has a corpus. Default: both. */
+  tools?: readonly (typeof CORPUS_TOOLS)[number][];
+  retrieval?: Ranking['retrieval'];
   name: string;
   /** The built-in preset that this is, whatever its name and settings. */
   builtIn?: string;

@@ -46,7 +46,8 @@ it('takes the moment when the cache has gone cold', async () => {
       ...message,
       at: new Date(index < 60 ? 0 : hours * 3.6e6).toISOString(),
     }));
-    return (await play('hybrid', { messages }, { prices: sonnet, window: 100_000 })).record.rewrites;
+    return (await play('hybrid', { messages }, { prices: sonnet, window: 100_000 })).record
+      .rewrites;
   };
   expect([await rewritten(0), await rewritten(1)]).toEqual([0, 1]);
 });

@@ -91,7 +91,14 @@ export class Bridge {
       known.set(id, group);
       return id;
     };
-    const { history, state: _state, model: _model, countTokens: _count, ...values } = context;
+    const {
+      history,
+      state: _state,
+      model: _model,
+      countTokens: _count,
+      ranking: _ranking,
+      ...values
+    } = context;
     const groups = this.#shape.group(messages);
     const tags = this.#shape.tags?.(groups);
     guest.send({

@@ -22,7 +22,7 @@ export function scripted(reply) {
   return { id: 'scripted', requests, complete };
 }
 
-export function sessionOf({ id = 's', tools = [], messages, probes = [] }) {
+export function sessionOf({ id = 's', tools = [], messages, probes = [], corpus = undefined }) {
   const filled = probes.map(({ expect = [], ...probe }) => {
     const entries = expect.map((entry) => [entry].flat());
     const evidence = messages.flatMap((message, index) =>
@@ -38,7 +38,7 @@ export function sessionOf({ id = 's', tools = [], messages, probes = [] }) {
       expect: entries,
     };
   });
-  return { id, tools, messages, probes: filled };
+  return { id, tools, messages, probes: filled, corpus };
 }
 
 /** `preset` is a built-in name, a list of strategies as in a config, or a strategy. */
