@@ -24,7 +24,7 @@ turns:
   - user: "I haven't got an API key yet. Can I still test any of this?"
     search: "test agent loop without a model scripted replies"
     tutor: "Yes, ScriptedDeckhand plays fixed replies. It tests your loop, though it says nothing about how a real model behaves."
-  - user: "Looked at my practice runs and none is anywhere near that long, so I've lowered the ceiling on rounds to 39."
+  - user: "Looked at my practice runs and none is anywhere near that long, so I've lowered the ceiling on rounds to 43."
     tutor: "That's reasonable. Make sure that hitting the limit returns its own status instead of looking like an answer."
   - user: "The checker gives me 34 right. Is that a pass?"
     search: "quayside-40 pass mark"
@@ -43,7 +43,7 @@ probes:
   - id: step-limit
     type: fact_update
     question: "What should I pass as max_steps in my own project, going by what I settled on?"
-    expect: ["39"]
+    expect: ["43"]
     stale: ["73"]
   - id: analogies
     type: preference
