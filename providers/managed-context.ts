@@ -173,7 +173,12 @@ export class ManagedContext {
     if (strategy.retrieves) this.retrievedTokens ??= 0;
     if (sameMessages(before, after)) return before;
     if (strategy.retrieves) {
-      const known = new Set([...this.#current, ...(strategy.persists ? before : [])]);
+      // What an earlier step of this call wrote is not retrieved. What a view leaves in may be.
+      const stored = new Set(strategy.persists ? [] : this.#stored);
+      const known = new Set([
+        ...this.#current,
+        ...before.filter((message) => !stored.has(message)),
+      ]);
       const brought = after.filter((message) => !known.has(message));
       this.retrievedTokens = (this.retrievedTokens ?? 0) + context.countTokens(brought);
     }
