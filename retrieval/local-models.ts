@@ -78,16 +78,19 @@ async function load(name: string, head: Head, cacheDir: string | undefined): Pro
   const library = await importLibrary(name);
   const folder = existsSync(name) || /^[./]/.test(name) ? resolve(name) : undefined;
   const session_options = { intraOpNumThreads: Number(process.env.OMP_NUM_THREADS) || 0 };
+  const cache_dir = cacheDir && resolve(cacheDir, 'models');
   let failure: unknown;
   // What is on the disk comes first, so that a model, once fetched, needs no network.
   for (const local_files_only of folder ? [true] : [true, false]) {
-    const where = { local_files_only, cache_dir: cacheDir && join(cacheDir, 'models') };
+    const where = { local_files_only, cache_dir };
+    // Given a hub id, the tokenizer's loader ignores both options and asks the hub.
+    const from = folder ?? (local_files_only && cache_dir ? join(cache_dir, name) : name);
     for (const weights of WEIGHTS) {
       try {
         // With fp32, the library adds no suffix to the file's name.
         const options = { ...where, model_file_name: weights, dtype: 'fp32', session_options };
-        const network = await library[head].from_pretrained(folder ?? name, options);
-        const tokenize = await library.AutoTokenizer.from_pretrained(folder ?? name, where);
+        const network = await library[head].from_pretrained(from, options);
+        const tokenize = await library.AutoTokenizer.from_pretrained(from, where);
         const edited = folder && statSync(join(folder, 'onnx', `${weights}.onnx`)).mtimeMs;
         return {
           origin: [folder ?? name, weights, edited],
