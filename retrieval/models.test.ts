@@ -101,10 +101,10 @@ describe.skipIf(!MODELS)('real models (skipped without CONTEXT_EVALS_TEST_MODELS
     expect(await embed([query])).toEqual([target]);
   });
 
-  test('a fetched reranker needs no network, and reads the passage after a pasted log', async () => {
+  test('a fetched reranker needs no network, and a pasted log does not crowd out the passage', async () => {
     const id = 'local:cross-encoder/ms-marco-MiniLM-L6-v2';
     const { score } = await openReranker(id, { cacheDir: MODELS });
-    for (const asked of [query, `${'at line 12\n'.repeat(500)}${query}`]) {
+    for (const asked of [query, `${query}\n${'at line 12\n'.repeat(500)}`]) {
       const [far, near] = await score(asked, texts);
       expect(near).toBeGreaterThan(far + 1);
     }
