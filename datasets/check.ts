@@ -212,7 +212,13 @@ function contradicted(subject: Case): Fault[] {
     const rivals = texts.flatMap((other, index) => {
       const superseded = index <= at || probe.type === 'fact_update' ? probe.stale : [];
       const known = [...probe.expect.flat(), ...superseded];
+      const spans = findMentions(other, value);
+      const isPartOfValue = (rival: string): boolean =>
+        findMentions(other, rival).some(({ start, end }) =>
+          spans.some((span) => start < span.end && span.start < end),
+        );
       return rivalsIn(other)
+        .filter((rival) => !isPartOfValue(rival))
         .filter((rival) => !known.some((one) => mentions(one, rival) || mentions(rival, one)))
         .map((rival) => ({ rival, index }));
     });

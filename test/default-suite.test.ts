@@ -36,7 +36,10 @@ it('runs offline under bare promptfoo, spends nothing despite a key, and matches
 
   const red = json('out.json').results.results.filter(({ success }) => !success);
   expect(red.length).toBeGreaterThan(100);
-  for (const cell of red) expect(cell.gradingResult.reason).toMatch(/^Lost ".+ at call \d+: /);
+  for (const cell of red)
+    expect(cell.gradingResult.reason).toMatch(
+      /^Lost ".+ at call \d+: |^Missed .+ The tools returned /,
+    );
 });
 
 it('exits 100 and names the lost probes when the sliding window is narrowed', async () => {

@@ -42,4 +42,4 @@ probes:
   - { id: fallback-label, type: decision, question: "What name did I settle on for the catch-all category?", expect: [clerk_pile], stale: [misc_tray] }
   - { id: dev-size, type: fact_recall, question: "For the error bars, what n should I use for the set that I tagged myself?", expect: ["263"], stale: ["1940"] }
   - { id: odd-street, type: reference, question: "That road from earlier which kept confusing the model, what was it called?", expect: [Gallowgate], stale: [Tanners Brae] }
-  - { id: demo-date, type: fact_update, question: "When is my presentation to the elected members?", expect: [[6 November, November 6, 6th November, 6th of November, Nov 6, 6 Nov]], stale: [14 October, October 14] }
+  - { id: demo-date, type: fact_update, question: "When is my presentation to the elected members?", expect: [[6 November, November 6, 6th November, 6th of November, Nov 6, 6 Nov]], stale: [14 October] }
