@@ -47,6 +47,8 @@ export interface Session {
   tools: Tool[];
   messages: Message[];
   probes: Probe[];
+  /** What its log says of the original run. After a compaction, recorded usage is no longer that of the full history. */
+  recorded?: { model?: string; compactions: number };
   /** What the search and browse tools work on. */
   corpus?: Corpus;
 }

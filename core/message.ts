@@ -1,3 +1,5 @@
+import type { Usage } from './model.ts';
+
 export type Role = 'system' | 'user' | 'assistant' | 'tool';
 export type Tag = 'preserve' | 'expirable';
 
@@ -21,7 +23,7 @@ export interface Opaque {
   binding?: string;
 }
 
-/** The OpenAI chat shape. `tag`, `at` and `opaque` are ours, and stay off the wire. */
+/** The OpenAI chat shape. `tag`, `at`, `opaque` and `usage` are ours, and stay off the wire. */
 export interface Message {
   role: Role;
   content: string | null;
@@ -31,6 +33,8 @@ export interface Message {
   /** An ISO 8601 time. */
   at?: string;
   opaque?: Opaque;
+  /** On an assistant message from a log: what the vendor reported for the call that wrote it. */
+  usage?: Usage;
 }
 
 /** Everything in a message that a model reads: its content, then its calls. */
