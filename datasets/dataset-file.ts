@@ -153,7 +153,8 @@ function toSession(entry: SessionEntry, placeOf: (path: Path) => string): Sessio
     type,
     function: definition,
   }));
-  const session = { id: entry.id, tools, messages, probes };
+  const { id, recorded } = entry;
+  const session = { id, tools, messages, probes, ...(recorded && { recorded }) };
   origins.set(session, { place: () => placeOf([]) });
   return session;
 }

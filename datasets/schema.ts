@@ -41,13 +41,13 @@ const text = z.preprocess(
 );
 const filled = text.refine((value) => value.trim() !== '', { error: 'Give it some text.' });
 const INDEX = { error: 'Give the index of a message: a whole number, counting from 0.' };
-const index = z.preprocess(
-  (value) => {
-    const spelling = scalarText(value) ?? '';
-    return /^\s*\d+(\.0+)?\s*$/.test(spelling) ? Number(spelling) : value;
-  },
-  z.int(INDEX).min(0, INDEX),
-);
+const COUNT = { error: 'Give a whole number, 0 or more.' };
+function wholeNumber(value: unknown): unknown {
+  const spelling = scalarText(value) ?? '';
+  return /^\s*\d+(\.0+)?\s*$/.test(spelling) ? Number(spelling) : value;
+}
+const index = z.preprocess(wholeNumber, z.int(INDEX).min(0, INDEX));
+const count = z.preprocess(wholeNumber, z.int(COUNT).min(0, COUNT));
 const flag = z.preprocess(
   (value) => scalarText(value) ?? value,
   z.stringbool({ error: 'Use true or false.' }),
@@ -85,6 +85,13 @@ const message = fields({
     blocks: z.preprocess(plain, list(z.unknown())),
     binding: text.optional(),
   }).optional(),
+  usage: fields({
+    input: count,
+    output: count,
+    cacheRead: count.optional(),
+    cacheWrite: count.optional(),
+    cacheWriteLong: count.optional(),
+  }).optional(),
 });
 
 const tool = fields({
@@ -119,6 +126,7 @@ const probe = fields({
 export const sessionSchema = fields({
   id: filled,
   tools: list(tool).default([]),
+  recorded: fields({ model: filled.optional(), compactions: count.default(0) }).optional(),
   messages: list(message),
   probes: list(probe).default([]),
 });

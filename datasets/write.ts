@@ -70,8 +70,9 @@ export function writeDataset(path: string, { sessions }: { sessions: readonly Se
   }));
   const entries = sessions
     .filter((session) => !isQuestion(session))
-    .map(({ id, tools, messages, probes }) => ({
+    .map(({ id, tools, recorded, messages, probes }) => ({
       id,
+      recorded,
       ...(tools.length > 0 && { tools }),
       messages,
       probes: probes.map(probeEntry),

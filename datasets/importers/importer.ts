@@ -1,3 +1,4 @@
+import type { Session } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Message, Tool } from '../../core/message.ts';
 import type { Path } from '../values.ts';
@@ -14,6 +15,7 @@ export interface Conversation {
   id?: string;
   tools: Tool[];
   entries: Entry[];
+  recorded?: Session['recorded'];
 }
 
 export interface Entry {

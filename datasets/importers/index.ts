@@ -27,14 +27,14 @@ export function importTranscript(file: SourceFile): { sessions: Session[]; notes
   const log = createLog(file.placeOf);
   const conversations = importer.read(file.value, log);
   const stem = parse(file.path).name;
-  const sessions = conversations.flatMap(({ id, tools, entries }, index): Session[] => {
+  const sessions = conversations.flatMap(({ id, tools, entries, recorded }, index): Session[] => {
     const messages = repairHistory(entries, log).map(({ message }) => message);
     if (messages.every(({ role }) => role === 'system')) {
       log.count('Conversations with no user or assistant message skipped');
       return [];
     }
     const fallback = conversations.length > 1 ? `${stem}-${index + 1}` : stem;
-    return [{ id: id ?? fallback, tools, messages, probes: [] }];
+    return [{ id: id ?? fallback, tools, messages, probes: [], ...(recorded && { recorded }) }];
   });
   if (sessions.length === 0) {
     throw new InputError({

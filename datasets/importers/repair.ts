@@ -17,6 +17,7 @@ export function repairHistory(entries: readonly Entry[], log: ImportLog): Entry[
     if (message.role === 'tool') attach({ message, source }, groups, log);
     else if (isEmpty(message)) {
       log.count(message.opaque ? 'Messages with only thinking skipped' : 'Empty messages skipped');
+      if (message.usage?.input) log.count('Billed calls left out with those messages');
     } else {
       const named = withCallIds(message, groups.length);
       const open = named.tool_calls?.map(({ id }) => id) ?? [];
