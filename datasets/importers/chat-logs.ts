@@ -1,5 +1,6 @@
 import type { Tool } from '../../core/message.ts';
 import { type Fields, isFields, type Path, plain, scalarText } from '../values.ts';
+import { fieldsOf, responseOf } from './call-facts.ts';
 import { contentText } from './content.ts';
 import type { Conversation, Entry, ImportLog } from './importer.ts';
 
@@ -14,7 +15,7 @@ export interface ChatLog {
 
 const LIST_KEYS = ['messages', 'traj', 'history', 'conversation', 'transcript', 'chat'];
 const ID_KEYS = ['id', 'conversation_id', 'session_id'];
-const READ_KEYS = [...ID_KEYS, 'system', 'tools', 'functions'];
+const READ_KEYS = [...ID_KEYS, 'model', 'system', 'tools', 'functions'];
 
 function isMessageList(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.some((item) => isFields(item) && 'role' in item);
@@ -72,7 +73,10 @@ export function readChatLog(
     throw log.refuse([...path, name], `\`${name}\` is not a list.`, 'Give a list of tool schemas.');
   });
   const id = ID_KEYS.map((name) => scalarText(wrapper[name])).find((text) => text?.trim());
-  return { id, tools, entries };
+  const model = [wrapper, ...chat.messages.map(fieldsOf)]
+    .map((given) => scalarText(given.model ?? responseOf(given).model))
+    .findLast(Boolean);
+  return { id, tools, entries, ...(model && { recorded: { model, compactions: 0 } }) };
 }
 
 /** Reads a tool schema in OpenAI's nested or flat shape, or in Anthropic's. */

@@ -1,52 +1,57 @@
-import type { Message, ToolCall } from '../../core/message.ts';
-import { isFields } from '../values.ts';
-import { findChatLogs, readChatLog } from './chat-logs.ts';
-import type { Entry, Importer, ImportLog } from './importer.ts';
+import type { Message } from '../../core/message.ts';
+import { type Fields, type Path, scalarText } from '../values.ts';
+import { fieldsOf, kindOf, responseOf } from './call-facts.ts';
+import { type ChatLog, findChatLogs, readChatLog } from './chat-logs.ts';
+import type { Conversation, Entry, Importer, ImportLog } from './importer.ts';
 import { readOpenAiMessage } from './openai-chat.ts';
+import { withToolCalls } from './text-commands.ts';
 
-const COMMAND = /```bash\s*\n.*?\n```/gs;
+const COMMAND = /```(bash|mswea_bash_command)\s*\n.*?\n```/gs;
 /** What the interactive agent writes when its user steps in. */
 const FROM_USER =
   /^(Command not executed|Interrupted by user|The user added a new task|The agent wants to finish)/;
 
-/** Its commands are fenced text and their output has the role `user`, which no preset would clear. */
+/** Commands are fenced text whose output has the role `user`, or in newer versions tool calls. */
 export const miniSweAgent: Importer = {
   name: 'mini-swe-agent',
   detect: (value) => [value].flat().some(isTrajectory),
-  read: (value, log) =>
-    findChatLogs(value, log).map((chat) => {
-      const read = readChatLog(chat, (raw, path) => [readOpenAiMessage(raw, path, log)], log);
-      return isTrajectory(chat.wrapper)
-        ? { ...read, entries: withToolCalls(read.entries, log) }
-        : read;
-    }),
+  read: (value, log) => findChatLogs(value, log).map((chat) => readTrajectory(chat, log)),
 };
 
 function isTrajectory(value: unknown): boolean {
-  return isFields(value) && value.trajectory_format === 'mini-swe-agent-1';
+  return kindOf(fieldsOf(value).trajectory_format).startsWith('mini-swe-agent');
+}
+
+function readTrajectory(chat: ChatLog, log: ImportLog): Conversation {
+  const read = readChatLog(chat, (raw, path) => [readMessage(raw, path, chat, log)], log);
+  if (!isTrajectory(chat.wrapper)) return read;
+  const config = fieldsOf(fieldsOf(fieldsOf(chat.wrapper.info).config).model);
+  const model = read.recorded?.model ?? scalarText(config.model_name);
+  const entries = withToolCalls(read.entries, ranCommand, log);
+  return { ...read, entries, ...(model && { recorded: { model, compactions: 0 } }) };
+}
+
+function readMessage(raw: unknown, path: Path, chat: ChatLog, log: ImportLog): Message {
+  const { extra, ...given } = fieldsOf(raw);
+  const { usage, created } = responseOf({ extra });
+  if (extra) log.count('Fields "extra" read for their usage, model and time alone');
+  const message: Fields = {
+    usage,
+    ...given,
+    timestamp: given.timestamp ?? fieldsOf(extra).timestamp ?? created,
+  };
+  if (kindOf(given.role) === 'exit') {
+    // It holds the submission, which is the output of the last command.
+    const before = fieldsOf(chat.messages[Number(path.at(-1)) - 1]);
+    message.role = [before.tool_calls ?? []].flat().length > 0 ? 'tool' : 'user';
+    log.count(`Exit messages kept as ${String(message.role)} messages`);
+  }
+  return readOpenAiMessage(message, path, log);
 }
 
 /** The agent runs a reply's command only if there is exactly one. Otherwise it sends a notice. */
-function isOutputOf(reply: Message | undefined, next: Message | undefined): boolean {
-  if (reply?.role !== 'assistant' || reply.tool_calls || next?.role !== 'user') return false;
+function ranCommand({ message: reply }: Entry, { message: next }: Entry): boolean {
   const text = next.content ?? '';
-  if (text.startsWith('<returncode>')) return true;
+  if (/^<(returncode|exception)>/.test(text)) return true;
   return reply.content?.match(COMMAND)?.length === 1 && !FROM_USER.test(text);
-}
-
-function withToolCalls(entries: readonly Entry[], log: ImportLog): Entry[] {
-  return entries.map(({ message, source }, index): Entry => {
-    if (isOutputOf(message, entries[index + 1]?.message)) {
-      // The command is already in the text, and would otherwise be counted twice.
-      const call: ToolCall = {
-        id: `call_${index}`,
-        type: 'function',
-        function: { name: 'bash', arguments: '{}' },
-      };
-      return { message: { ...message, tool_calls: [call] }, source };
-    }
-    if (!isOutputOf(entries[index - 1]?.message, message)) return { message, source };
-    log.count('Command outputs made results of a bash call');
-    return { message: { ...message, role: 'tool', tool_call_id: `call_${index - 1}` }, source };
-  });
 }

@@ -1,6 +1,7 @@
 import { suggest } from '../../core/errors.ts';
 import type { Message, Role, ToolCall } from '../../core/message.ts';
-import { type Fields, isFields, isIsoTime, type Path, scalarText } from '../values.ts';
+import { type Fields, isFields, type Path, scalarText } from '../values.ts';
+import { readCallUsage, readTime } from './call-facts.ts';
 import { findChatLogs, readChatLog } from './chat-logs.ts';
 import { contentText, isPart } from './content.ts';
 import type { Importer, ImportLog } from './importer.ts';
@@ -13,11 +14,12 @@ const ROLES = new Map<string, Role>([
   ['tool', 'tool'],
   ['function', 'tool'],
 ]);
-const TIME_KEYS = ['at', 'timestamp'];
+const TIME_KEYS = ['at', 'timestamp', 'created_at', 'created'];
+const REPLY_KEYS = ['usage', 'model'];
 const READ_KEYS = new Set(
-  'role content refusal tool_calls function_call tool_call_id tool_call_ids tag at timestamp'.split(
-    ' ',
-  ),
+  'role content refusal tool_calls function_call tool_call_id tool_call_ids tag'
+    .split(' ')
+    .concat(TIME_KEYS),
 );
 
 export const openAiChat: Importer = {
@@ -42,7 +44,11 @@ export function readOpenAiMessage(raw: unknown, path: Path, log: ImportLog): Mes
   }
   const calls = [raw.tool_calls ?? [], raw.function_call ?? []].flat();
   const unread = Object.keys(raw).filter(
-    (key) => !READ_KEYS.has(key) && hasValue(raw[key]) && !(key === 'name' && role === 'tool'),
+    (key) =>
+      !READ_KEYS.has(key) &&
+      hasValue(raw[key]) &&
+      !(key === 'name' && role === 'tool') &&
+      !(REPLY_KEYS.includes(key) && role === 'assistant'),
   );
   if (!('content' in raw) && calls.length === 0 && !raw.refusal && unread.length > 0) {
     const cause = `${name} has no \`content\`, only \`${unread.join('`, `')}\`.`;
@@ -59,6 +65,8 @@ export function readOpenAiMessage(raw: unknown, path: Path, log: ImportLog): Mes
   if (role === 'tool') {
     message.tool_call_id = scalarText(raw.tool_call_id ?? [raw.tool_call_ids].flat()[0]) ?? '';
   }
+  const usage = role === 'assistant' ? readCallUsage(raw.usage, log) : undefined;
+  if (usage) message.usage = usage;
   return { ...message, ...readMarks(raw, log) };
 }
 
@@ -93,8 +101,5 @@ function readMarks(raw: Fields, log: ImportLog): Pick<Message, 'tag' | 'at'> {
   const tag = scalarText(raw.tag)?.trim().toLowerCase();
   if (tag === 'preserve' || tag === 'expirable') marks.tag = tag;
   else if (hasValue(raw.tag)) log.count('Tags other than preserve and expirable left out');
-  const time = TIME_KEYS.map((key) => raw[key]).find(hasValue);
-  if (typeof time === 'string' && isIsoTime(time)) marks.at = time;
-  else if (time !== undefined) log.count('Times that are not ISO 8601 left out');
-  return marks;
+  return { ...marks, ...readTime(TIME_KEYS.map((key) => raw[key]).find(hasValue), log) };
 }
