@@ -1,3 +1,4 @@
+import type { Bill } from './bill.ts';
 import type { CorpusDocument } from './corpus.ts';
 import type { Probe } from './dataset.ts';
 import type { Message } from './message.ts';
@@ -130,6 +131,8 @@ export interface Manifest {
   presets: { name: string; builtIn?: string; ownTools?: boolean }[];
   /** A single-turn question is listed as a session, marked `question`. */
   sessions: { id: string; fingerprint: string; probes: string[]; question?: boolean }[];
+  /** For each session that has recorded usage. */
+  bills?: Bill[];
   notes: string[];
 }
 

@@ -47,8 +47,11 @@ export interface Session {
   tools: Tool[];
   messages: Message[];
   probes: Probe[];
-  /** What its log says of the original run. After a compaction, recorded usage is no longer that of the full history. */
-  recorded?: { model?: string; compactions: number };
+  /**
+   * What its log says of the original run. After a compaction, recorded usage is no longer that of
+   * the full history. A `partial` log starts mid-conversation.
+   */
+  recorded?: { model?: string; compactions: number; partial?: boolean };
   /** What the search and browse tools work on. */
   corpus?: Corpus;
 }

@@ -35,7 +35,21 @@ const PROMPTFOO = 'promptfoo 0.126.0';
 /** Other names under which a vendor serves a model in the table. */
 export const ALIASES: ReadonlyMap<string, string> = new Map([
   ['deepseek-v4-flash', 'deepseek-flash'],
+  ['claude-sonnet-4-0', 'claude-sonnet-4'],
 ]);
+
+/** An earlier Claude, as logs name them. Its other rates are fixed multiples of `input`. */
+function earlierClaude(id: string, input: number, minTokens: number): PriceSheet {
+  const [cacheRead, cacheWrite, cacheWriteLong] = [input / 10, input * 1.25, input * 2];
+  return {
+    id,
+    scale: id === 'claude-opus-4-7' ? SCALES.claude : SCALES.claudeBefore47,
+    cache: { ...CLAUDE_CACHE, minTokens },
+    rates: { input, cacheRead, cacheWrite, cacheWriteLong, output: input * 5 },
+    source: PROMPTFOO,
+    date: '2026-11-18',
+  };
+}
 
 export const PRICE_TABLE: readonly PriceSheet[] = [
   {
@@ -78,6 +92,12 @@ export const PRICE_TABLE: readonly PriceSheet[] = [
     source: `${CLAUDE_DOCS}/haiku-5-5/overview; ${GENAI_PRICES}`,
     date: '2026-10-15',
   },
+  earlierClaude('claude-opus-4-7', 5, 2048),
+  earlierClaude('claude-opus-4-6', 5, 4096),
+  earlierClaude('claude-opus-4-5', 5, 4096),
+  earlierClaude('claude-sonnet-4-6', 3, 1024),
+  earlierClaude('claude-sonnet-4-5', 3, 1024),
+  earlierClaude('claude-sonnet-4', 3, 1024),
   {
     id: 'gpt-6.2-sol',
     ...GPT,
@@ -100,6 +120,15 @@ export const PRICE_TABLE: readonly PriceSheet[] = [
     date: '2026-11-18',
   },
   {
+    id: 'gpt-5.5',
+    scale: SCALES.openai,
+    cache: { rule: 'prefix', minTokens: 1024, ttlSeconds: 300, blockTokens: 128 },
+    rates: { input: 5, cacheRead: 0.5, output: 30 },
+    longContext: GPT_TIER,
+    source: PROMPTFOO,
+    date: '2026-11-18',
+  },
+  {
     id: 'gpt-5.4-mini',
     window: 272_000,
     scale: SCALES.openai,
@@ -118,6 +147,14 @@ export const PRICE_TABLE: readonly PriceSheet[] = [
     source: 'https://api-docs.deepseek.com/quick_start/pricing',
     date: '2026-12-08',
     note: 'Peak rates (01:00-04:00 and 06:00-10:00 UTC on working days). Other hours cost half.',
+  },
+  {
+    id: 'gemini-3-pro-preview',
+    ...GEMINI,
+    rates: { input: 2, cacheRead: 0.2, output: 12 },
+    longContext: { above: 200_000, inputFactor: 2, outputFactor: 1.5 },
+    source: PROMPTFOO,
+    date: '2026-11-18',
   },
   {
     id: 'gemini-3.5-flash',

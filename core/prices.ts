@@ -32,6 +32,21 @@ export function scaleFor(modelId: string): TokenScale {
   return O200K;
 }
 
+export const UNKNOWN_PRICES = 'unknown';
+
+/** Counts a model's tokens, where it has no price. */
+export function unpriced(model: string): PriceSheet {
+  const rates = { input: 0, output: 0, cacheRead: 0 };
+  return {
+    id: UNKNOWN_PRICES,
+    scale: scaleFor(model),
+    cache: { rule: 'none', minTokens: 0 },
+    rates,
+    source: '',
+    date: '',
+  };
+}
+
 /** One call's cost in US dollars. Tokens not reported as cached are billed as plain input. */
 export function priceUsage(usage: Usage, sheet: PriceSheet): number {
   const { input, output, cacheRead = 0, cacheWrite = 0, cacheWriteLong = 0 } = usage;

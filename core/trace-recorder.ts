@@ -1,4 +1,4 @@
-import { type Message, sharedPrefix, type Tool, textOf } from './message.ts';
+import { type Message, sameMessage, sharedPrefix, type Tool, textOf } from './message.ts';
 import { countMessage, countTools } from './tokens.ts';
 import type { Trace, TraceCall, TraceNode } from './trace.ts';
 
@@ -8,7 +8,7 @@ export interface RecordedCall extends Pick<TraceCall, 'purpose' | 'turn' | 'seco
   reply: Message;
 }
 
-/** A request with its reply. `nodes` holds the root, then one node a message. */
+/** A request with its reply. `nodes` holds the node that they hang from, then one node a message. */
 interface Path {
   messages: Message[];
   nodes: number[];
@@ -21,10 +21,18 @@ export class TraceRecorder {
   readonly #objectIds = new WeakMap<Message | Tool, number>();
   readonly #nodeIds = new Map<string, number>();
   readonly #lastPaths = new Map<TraceCall['purpose'], Path>();
+  readonly #hiddenTokens: number;
+
+  /** `hiddenTokens` is the o200k_base size of a system prompt that is billed but in no message. */
+  constructor(hiddenTokens = 0) {
+    this.#hiddenTokens = hiddenTokens;
+  }
 
   record({ purpose, turn, seconds, tools, messages, reply }: RecordedCall): void {
     const toolIds = tools.map((tool) => this.#intern(tool, JSON.stringify));
-    const root = this.#node(toolIds.join(), [null, 'tools', countTools(tools)]);
+    let root = this.#node(toolIds.join(), [null, 'tools', countTools(tools)]);
+    if (this.#hiddenTokens > 0 && (purpose === 'agent' || this.#opensAsAgent(messages)))
+      root = this.#node(`${root}>hidden`, [root, 'system', this.#hiddenTokens]);
     const last = this.#lastPaths.get(purpose);
     const path: Path = last?.nodes[0] === root ? last : { messages: [], nodes: [root] };
     const shared = sharedPrefix(path.messages, messages);
@@ -38,6 +46,12 @@ export class TraceRecorder {
     this.#lastPaths.set(purpose, path);
     const [prompt, replyNode] = path.nodes.slice(-2) as [number, number];
     this.trace.calls.push({ purpose, turn, seconds, prompt, reply: replyNode });
+  }
+
+  /** A summary request that goes on from the conversation has the conversation's system prompt. */
+  #opensAsAgent([opening]: readonly Message[]): boolean {
+    const own = this.#lastPaths.get('agent')?.messages[0];
+    return Boolean(opening && own && sameMessage(opening, own));
   }
 
   /** A number that is the same for equal content. */

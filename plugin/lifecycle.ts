@@ -6,6 +6,7 @@ import { InputError } from '../core/errors.ts';
 import { fingerprint } from '../core/files.ts';
 import { paths, saveJson } from '../core/run-folder.ts';
 import { isQuestion } from '../datasets/questions.ts';
+import { billOf } from '../providers/bill.ts';
 import { Column } from '../providers/column.ts';
 import { checkComparable, readBaseline } from '../reports/baseline.ts';
 import { closingTable } from '../reports/closing-table.ts';
@@ -74,6 +75,7 @@ function manifestOf(
           .filter((id) => asked.has(JSON.stringify([session.id, id]))),
       }))
       .filter(({ probes }) => probes.length > 0),
+    bills: [...sessions.values()].flatMap((session) => billOf(session) ?? []),
     notes: [...notes, ...searchNotes(run, presets, [...sessions.values()])],
   };
 }

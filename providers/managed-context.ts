@@ -1,4 +1,5 @@
 import { copyState } from '../core/copy-state.ts';
+import { hiddenPrefix } from '../core/hidden-prefix.ts';
 import { inputOf, type Message, sameMessages, type ToolCall } from '../core/message.ts';
 import { countMessages, countText, countTools, scaleTokens } from '../core/tokens.ts';
 import { requestFault } from '../core/validity.ts';
@@ -26,6 +27,8 @@ export class ManagedContext {
 
   readonly #trial: Trial;
   readonly #toolTokens: number;
+  /** What a log omits takes room in the window, though it is never sent. */
+  readonly #hiddenTokens: number;
   #history: Message[] = [];
   #stored: Message[] = [];
   #states: Record<string, unknown>[] = [];
@@ -39,6 +42,8 @@ export class ManagedContext {
     for (const { continues } of trial.preset.steps)
       this.#states.push((continues && this.#states.at(-1)) || {});
     this.#toolTokens = scaleTokens(countTools(toolsOf(trial)), 'tools', trial.run.scale);
+    const hidden = hiddenPrefix(trial.session);
+    this.#hiddenTokens = hidden && scaleTokens(hidden, 'system', trial.run.scale);
   }
 
   /** A copy that can go its own way. */
@@ -61,7 +66,7 @@ export class ManagedContext {
 
   /** The size of a request, tool schemas included, in the tokens of the run's model. */
   sizeOf(request: readonly Message[]): number {
-    return this.#toolTokens + countMessages(request, this.#trial.run.scale);
+    return this.#toolTokens + this.#hiddenTokens + countMessages(request, this.#trial.run.scale);
   }
 
   /** Throws unless the request fits the window. */
@@ -69,9 +74,11 @@ export class ManagedContext {
     const { window } = this.#trial.run;
     if (size <= window) return;
     const [needs, holds] = [size, window].map((count) => count.toLocaleString('en-US'));
+    const hidden = this.#hiddenTokens.toLocaleString('en-US');
+    const unlogged = this.#hiddenTokens > 0 ? ` (${hidden} for what the log omits)` : '';
     throw new Halt(
       'overflow',
-      `call ${this.calls} needs ${needs} tokens, and the window holds ${holds}`,
+      `call ${this.calls} needs ${needs} tokens${unlogged}, and the window holds ${holds}`,
     );
   }
 
@@ -119,7 +126,7 @@ export class ManagedContext {
     return {
       history: this.#history,
       question: question?.content ?? undefined,
-      window: window - this.#toolTokens,
+      window: window - this.#toolTokens - this.#hiddenTokens,
       prices,
       scale,
       ranking: rankingOf(this.#trial),

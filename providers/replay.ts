@@ -1,5 +1,6 @@
 import { type Replay, RUN_VERSION } from '../core/bundle.ts';
 import type { Session } from '../core/dataset.ts';
+import { hiddenPrefix } from '../core/hidden-prefix.ts';
 import { type Message, sharedPrefix } from '../core/message.ts';
 import { TraceRecorder } from '../core/trace-recorder.ts';
 import { Account } from './account.ts';
@@ -34,7 +35,7 @@ function indexOf(session: Session): FactIndex {
 export async function replay(trial: Trial): Promise<Replayed> {
   const { run, preset, session } = trial;
   const tools = toolsOf(trial);
-  const recorder = new TraceRecorder();
+  const recorder = new TraceRecorder(hiddenPrefix(session));
   const clock = new Clock();
   const when = (): { turn: number; seconds: number } => ({
     turn: Math.max(1, clock.turn),

@@ -1,5 +1,6 @@
 import { lostBy } from '../assertions/score.ts';
 import { adviceFor } from './advice.ts';
+import { billSection } from './bills.ts';
 import {
   costNote,
   costText,
@@ -212,6 +213,7 @@ export function analysis(run: SavedRun, summary: Summary): string {
       ...smallestCases(run),
     ),
     (summary.sessions > 0 || summary.judge) && results(summary),
+    billSection(summary.bills),
     section('Live sessions', textTable(liveRows(summary))),
     section('Single-turn questions', textTable(questionRows(summary))),
     summary.sessions > 0 && section('When to use each preset', bullets(advice, advice.length)),

@@ -1,6 +1,7 @@
+import { UNKNOWN_PRICES } from '../core/prices.ts';
 import type { Agreement } from './agreement.ts';
+import { billNotes } from './bills.ts';
 import { counted, dollars, intervalText, percent, rateText, whole, wrap } from './format.ts';
-import { UNKNOWN_PRICES } from './session-cost.ts';
 import { isIdle, type PresetCost, type PresetSummary, type Summary } from './summary.ts';
 import { liveRows, questionRows } from './tool-tables.ts';
 
@@ -147,6 +148,7 @@ export function closingTable(summary: Summary): string {
     ...(summary.languageModel ? [] : [READER_NOTE]),
     ...retrievalNotes(summary),
     costNote(summary),
+    ...billNotes(summary.bills),
     ...summary.agreements.map(agreementNote),
     ...summary.notes,
     ...summary.alarms.map(({ text }) => `! ${text}`),

@@ -1,6 +1,6 @@
 import type { Manifest, Replay } from '../core/bundle.ts';
 import { priceTrace } from '../core/ledger.ts';
-import { type PriceSheet, scaleFor } from '../core/prices.ts';
+import { type PriceSheet, unpriced } from '../core/prices.ts';
 import { sum } from './rate.ts';
 
 /** One replay, on one price sheet. */
@@ -17,28 +17,13 @@ export interface SessionCost {
   costUsd: number | null;
 }
 
-export const UNKNOWN_PRICES = 'unknown';
-
-/** Counts a model's tokens, where it has no price. */
-function tokensOnly(model: string): PriceSheet {
-  const rates = { input: 0, output: 0, cacheRead: 0 };
-  return {
-    id: UNKNOWN_PRICES,
-    scale: scaleFor(model),
-    cache: { rule: 'none', minTokens: 0 },
-    rates,
-    source: '',
-    date: '',
-  };
-}
-
 export function sessionCosts(
   replays: readonly Replay[],
   { prices, model, mode }: Manifest,
 ): SessionCost[] {
   const priced = prices.length > 0;
   return replays.flatMap((replay) =>
-    (priced ? prices : [tokensOnly(model)]).map((sheet) => {
+    (priced ? prices : [unpriced(model)]).map((sheet) => {
       const calls = priceTrace(replay.trace, sheet);
       const whole = priced && replay.status === 'ok' && mode !== 'once';
       return {

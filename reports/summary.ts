@@ -1,3 +1,4 @@
+import type { Bill } from '../core/bill.ts';
 import { addSpend, type Manifest, type Mode, RUN_VERSION, type Status } from '../core/bundle.ts';
 import { type Agreement, agreementsOf } from './agreement.ts';
 import { type Alarm, alarmsOf } from './alarms.ts';
@@ -66,6 +67,8 @@ export interface Summary {
   /** What this run paid, which has nothing to do with the modelled costs. Null where unknown. */
   spentUsd: number | null;
   presets: PresetSummary[];
+  /** Modelled beside recorded, for each session that has usage. */
+  bills: Bill[];
   agreements: Agreement[];
   alarms: Alarm[];
   notes: string[];
@@ -169,6 +172,7 @@ export function summarise(run: SavedRun, costs: readonly SessionCost[]): Summary
       0,
     ),
     presets: presets.map((preset) => presetSummary(preset, run, costs)),
+    bills: run.manifest.bills ?? [],
     agreements: agreementsOf(run.cells),
     alarms: alarmsOf(run),
     notes,

@@ -42,7 +42,7 @@ function isAnthropic({ wrapper, messages }: ChatLog): boolean {
 }
 
 /** Takes out the blocks that only Anthropic has; what remains reads as an OpenAI message. */
-function splitMessage(raw: unknown, path: Path, log: ImportLog): Message[] {
+export function splitMessage(raw: unknown, path: Path, log: ImportLog): Message[] {
   if (!isFields(raw) || typeof raw.content !== 'object') return [readOpenAiMessage(raw, path, log)];
   const blocks: unknown[] = [raw.content ?? []].flat();
   const ofType = (...types: string[]): Fields[] =>

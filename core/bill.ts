@@ -1,0 +1,21 @@
+/** The prompts of a session's calls. The cost is null where the rates or the cache use are unknown. */
+export interface InputBill {
+  inputTokens: number;
+  inputCostUsd: number | null;
+}
+
+/** A log's own calls, as we model them and as its vendor recorded them. */
+export interface Bill {
+  session: string;
+  model: string | null;
+  /** Those that have usage. */
+  calls: number;
+  /** After one, the recorded prompts are no longer the whole history that is modelled. */
+  compactions: number;
+  /** What the first call held beyond the log, in the tokens of the log's model. */
+  unloggedTokens: number;
+  /** The log starts mid-conversation, so the unlogged tokens count here but for no preset. */
+  partial: boolean;
+  modelled: InputBill;
+  recorded: InputBill;
+}
