@@ -100,7 +100,13 @@ describe('pi', () => {
     expect(usages(messages)).toEqual([{ input: 125, output: 7, cacheRead: 100, cacheWrite: 20 }]);
     expect(messages[1].opaque.blocks).toHaveLength(1);
     expect(recorded).toEqual({ model: 'claude-opus-4-5', compactions: 1 });
-    for (const note of ['branches skipped', 'model skipped', 'zero tokens left out', 'they got']) {
+    for (const note of [
+      'model_change skipped',
+      'branches skipped',
+      'model skipped',
+      'zero tokens left out',
+      'they got',
+    ]) {
       expect(notes).toContain(`${note}: 1.`);
     }
   });

@@ -64,7 +64,7 @@ function readRollout(lines: readonly unknown[], log: ImportLog): Conversation {
     else if (kindOf(item.type) === 'token_count') readTokenCount(item, rollout, log);
     else if (kindOf(item.type) === 'thread_rolled_back') {
       log.count('Rollbacks skipped, and the turns that they undid kept');
-    } else log.count('Event and state records skipped');
+    } else log.count(`Records of type ${type || 'state'} skipped`);
   }
   const { entries, model, compactions } = rollout;
   return { tools: [], entries, recorded: { ...(model && { model }), compactions } };

@@ -37,7 +37,7 @@ function readSession(records: readonly Fields[], log: ImportLog): Conversation {
         const model = scalarText(raw.model);
         if (model && (message.usage || !recorded.model)) recorded.model = model;
       }
-    } else log.count('Setting and state records skipped');
+    } else log.count(`Records of type ${type || 'none'} skipped`);
   }
   return { tools: [], entries, recorded };
 }
