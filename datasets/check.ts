@@ -229,6 +229,7 @@ function contradicted(subject: Case): Fault[] {
       'Reword that text; or, if the value changes, expect the last and list the others in `stale`.';
     // Many values in one phrasing are more likely a log's recurring line than a contradiction.
     const recurring = new Set(rivals.map(({ rival }) => rival)).size > 3;
-    return [recurring ? warning(cause, remedy) : error(cause, remedy)];
+    // An inferred answer rests on its whole evidence, which can tell it from a look-alike.
+    return [recurring || probe.inferred ? warning(cause, remedy) : error(cause, remedy)];
   });
 }

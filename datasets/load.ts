@@ -7,6 +7,7 @@ import { readSourceFile } from './document.ts';
 import { importTranscript } from './importers/index.ts';
 import { isLabFolder, readLabFolder } from './lab-folder.ts';
 import { MOST_FACTS, plantFacts } from './plant.ts';
+import { readQaCsv } from './qa-csv.ts';
 import { questionSession } from './questions.ts';
 import { isSquad, readSquad } from './squad.ts';
 import { counted } from './values.ts';
@@ -87,6 +88,8 @@ function readPath(source: string, baseDir: string | undefined): Contents {
       remedy: `${suggest(source, [...BUNDLED.keys()])} Or give the path of a file.`,
     });
   }
+  const table = readQaCsv(path);
+  if (table) return table;
   const file = readSourceFile(path);
   if (isSquad(file.value)) {
     const { corpus, questions, notes } = readSquad(file);

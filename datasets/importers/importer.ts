@@ -2,6 +2,7 @@ import type { Session } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Message, Tool } from '../../core/message.ts';
 import type { Path } from '../values.ts';
+import type { Labelled } from './benchmark.ts';
 
 /** One transcript format. `value` is a whole parsed file; for JSON Lines, the list of its lines. */
 export interface Importer {
@@ -15,6 +16,8 @@ export interface Conversation {
   id?: string;
   tools: Tool[];
   entries: Entry[];
+  /** A benchmark's own questions, which become the session's probes. */
+  questions?: Labelled[];
   recorded?: Session['recorded'];
 }
 
@@ -27,6 +30,8 @@ export interface Entry {
 export interface ImportLog {
   /** Counts one skip or repair. `what` is plural, such as "Empty messages skipped". */
   count(what: string): void;
+  /** Counts one skip, and names it in the note. */
+  list(what: string, name: string): void;
   /** The error for input that cannot be read without guessing. */
   refuse(path: Path, cause: string, remedy: string): InputError;
   notes(): string[];
@@ -34,9 +39,14 @@ export interface ImportLog {
 
 export function createLog(placeOf: (path: Path) => string): ImportLog {
   const counts = new Map<string, number>();
+  const lists = new Map<string, string[]>();
   return {
     count: (what) => void counts.set(what, (counts.get(what) ?? 0) + 1),
+    list: (what, name) => void lists.set(what, [...(lists.get(what) ?? []), name]),
     refuse: (path, cause, remedy) => new InputError({ place: placeOf(path), cause, remedy }),
-    notes: () => [...counts].map(([what, count]) => `${what}: ${count}.`),
+    notes: () => [
+      ...[...counts].map(([what, count]) => `${what}: ${count}.`),
+      ...[...lists].map(([what, names]) => `${what}: ${names.length} (${names.join(', ')}).`),
+    ],
   };
 }

@@ -5,15 +5,35 @@ import type { SourceFile } from '../document.ts';
 import { withUniqueIds } from '../unique-ids.ts';
 import { counted } from '../values.ts';
 import { anthropicMessages } from './anthropic-messages.ts';
+import { probesOf } from './benchmark.ts';
+import { claudeCode } from './claude-code.ts';
+import { codex } from './codex.ts';
 import { createLog, type Importer } from './importer.ts';
+import { locomo } from './locomo.ts';
+import { longMemEval } from './longmemeval.ts';
 import { miniSweAgent } from './mini-swe-agent.ts';
 import { openAiChat } from './openai-chat.ts';
+import { pi } from './pi.ts';
 import { repairHistory } from './repair.ts';
+import { sweAgent } from './swe-agent.ts';
 
 /** The first that detects a file reads it, so the more particular formats come first. */
-const IMPORTERS: readonly Importer[] = [miniSweAgent, anthropicMessages, openAiChat];
+const IMPORTERS: readonly Importer[] = [
+  claudeCode,
+  locomo,
+  longMemEval,
+  codex,
+  pi,
+  miniSweAgent,
+  sweAgent,
+  anthropicMessages,
+  openAiChat,
+];
 
-/** Reads a raw transcript as sessions that have valid histories and no probes. */
+const NEEDS_JUDGE =
+  'These answers are free text, which code matches literally, so recall needs --judge. Kept does not.';
+
+/** Reads a raw transcript as sessions that have valid histories, and no probes but a benchmark's own. */
 export function importTranscript(file: SourceFile): { sessions: Session[]; notes: string[] } {
   const importer = IMPORTERS.find(({ detect }) => detect(file.value));
   if (!importer) {
@@ -27,15 +47,19 @@ export function importTranscript(file: SourceFile): { sessions: Session[]; notes
   const log = createLog(file.placeOf);
   const conversations = importer.read(file.value, log);
   const stem = parse(file.path).name;
-  const sessions = conversations.flatMap(({ id, tools, entries, recorded }, index): Session[] => {
-    const messages = repairHistory(entries, log).map(({ message }) => message);
-    if (messages.every(({ role }) => role === 'system')) {
-      log.count('Conversations with no user or assistant message skipped');
-      return [];
-    }
-    const fallback = conversations.length > 1 ? `${stem}-${index + 1}` : stem;
-    return [{ id: id ?? fallback, tools, messages, probes: [], ...(recorded && { recorded }) }];
-  });
+  const sessions = conversations.flatMap(
+    ({ id, tools, entries, questions = [], recorded }, index): Session[] => {
+      const repaired = repairHistory(entries, log);
+      const messages = repaired.map(({ message }) => message);
+      if (messages.every(({ role }) => role === 'system')) {
+        log.count('Conversations with no user or assistant message skipped');
+        return [];
+      }
+      const fallback = conversations.length > 1 ? `${stem}-${index + 1}` : stem;
+      const probes = probesOf(questions, { session: id ?? fallback, entries: repaired, log });
+      return [{ id: id ?? fallback, tools, messages, probes, ...(recorded && { recorded }) }];
+    },
+  );
   if (sessions.length === 0) {
     throw new InputError({
       place: file.path,
@@ -49,6 +73,7 @@ export function importTranscript(file: SourceFile): { sessions: Session[]; notes
     ...log.notes(),
     ...(file.cutLine ? [`Line ${file.cutLine}, the last, is cut off and was skipped.`] : []),
     ...unique.notes,
+    ...(conversations.some(({ questions }) => questions?.length) ? [NEEDS_JUDGE] : []),
   ];
   return { sessions: unique.sessions, notes };
 }
