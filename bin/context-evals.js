@@ -1,11 +1,11 @@
 #!/usr/bin/env node
-import { isSupported, OLDEST_NODE } from './node-version.js';
+import { existsSync } from 'node:fs';
+import { isSupported, OLD_NODE } from './node-version.js';
 
 if (!isSupported()) {
-  console.error(
-    `context-evals needs Node ${OLDEST_NODE} or later, and this is ${process.version}.`,
-  );
-  console.error('Install Node 24 from https://nodejs.org.');
+  console.error(OLD_NODE);
   process.exit(1);
 }
-await import('../cli/main.ts');
+// The package holds no source, and a checkout's dist/ may be stale.
+const inCheckout = existsSync(new URL('../cli/main.ts', import.meta.url));
+await import(inCheckout ? '../cli/main.ts' : '../dist/cli/main.js');

@@ -5,6 +5,7 @@ import { checkGraderCommand } from './check-grader.ts';
 import { gateCommand } from './gate.ts';
 import { gradeCommand } from './grade.ts';
 import { importCommand } from './import.ts';
+import { initCommand } from './init.ts';
 import { runCommand } from './run.ts';
 
 const program = new Command('context-evals').description(
@@ -17,6 +18,7 @@ for (const command of [
   gradeCommand,
   checkGraderCommand,
   gateCommand,
+  initCommand,
 ])
   program.addCommand(command());
 

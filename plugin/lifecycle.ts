@@ -22,8 +22,19 @@ import { endWith } from './ending.ts';
 import { claimFolder } from './out-folder.ts';
 import type { Plan } from './plan.ts';
 import PresetProvider from './provider.ts';
+import { isOurs, ownVerdict, type PassRule, separate, takePassRule } from './shared-config.ts';
 
-let started: { dir: string; manifest: Manifest; presets: Preset[]; baseline?: string } | undefined;
+let started:
+  | {
+      plan: Plan;
+      dir: string;
+      manifest: Manifest;
+      presets: Preset[];
+      baseline?: string;
+      hasOwnTests: boolean;
+      passRule: PassRule;
+    }
+  | undefined;
 
 /** A path as the user would type it. */
 export function shown(path: string): string {
@@ -82,6 +93,12 @@ function manifestOf(
 
 export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
   const providers = suite.providers.filter((provider) => provider instanceof PresetProvider);
+  const { ours, theirs } = separate(plan, suite);
+  const hasOwnWork = theirs > 0 && suite.providers.length > providers.length;
+  if (hasOwnWork && (ours === 0 || providers.length === 0)) {
+    endWith(EXIT.healthy, 'Only your own tests ran: context-evals had no preset or no probe.');
+    return;
+  }
   const presets: Preset[] = [];
   for (const { config, label, basePath } of providers) {
     const preset = await loadPreset(config, { label, baseDir: shown(resolve(basePath)) });
@@ -115,9 +132,15 @@ export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
   for (const [index, preset] of presets.entries())
     providers[index]?.open(new Column({ preset, run: plan.run, dir }), dir);
   current.dir = dir;
-  started = { dir, manifest, presets, baseline };
-  // A red cell is a finding, not a failure of the run.
-  process.env.PROMPTFOO_PASS_RATE_THRESHOLD ??= '0';
+  started = {
+    plan,
+    dir,
+    manifest,
+    presets,
+    baseline,
+    hasOwnTests: theirs > 0,
+    passRule: takePassRule(suite),
+  };
   endWith(EXIT.fault, `The run did not finish. Its finished cells are in ${shown(dir)}.`);
 }
 
@@ -125,7 +148,7 @@ const PROVIDER_ERROR = 2;
 
 export function finishRun(results: readonly EvaluateResult[]): void {
   if (!started) return;
-  const { dir, manifest, presets, baseline } = started;
+  const { plan, dir, manifest, presets, baseline, hasOwnTests, passRule } = started;
   for (const preset of presets) closePreset(preset);
   // promptfoo does not tell its hooks of its own `repeat`, so the trials are counted as they come.
   const trials = Math.max(manifest.trials, current.trials);
@@ -135,12 +158,21 @@ export function finishRun(results: readonly EvaluateResult[]): void {
   const verdict = baseline ? gate(run, baseline) : undefined;
   if (verdict) lines.push('', verdict.text);
 
-  const unrecorded = results.find(
+  const { ours = [], theirs = [] } = Object.groupBy(results, ({ testCase }) =>
+    isOurs(plan, testCase) ? 'ours' : 'theirs',
+  );
+  const own = hasOwnTests ? ownVerdict(theirs, passRule) : undefined;
+  if (own) lines.push('', own.text);
+
+  const unrecorded = ours.find(
     ({ failureReason, response }) =>
       failureReason === PROVIDER_ERROR && !response?.metadata?.bundle,
   );
   if (unrecorded)
     lines.push(wrap(`! A cell failed before it had a result: ${unrecorded.error?.split('\n')[0]}`));
   const healthy = isHealthy(run) && !unrecorded;
-  endWith(healthy ? (verdict?.exitCode ?? EXIT.healthy) : EXIT.fault, lines.join('\n'));
+  endWith(
+    healthy ? verdict?.exitCode || own?.exitCode || EXIT.healthy : EXIT.fault,
+    lines.join('\n'),
+  );
 }

@@ -2,8 +2,16 @@
 // Plain JavaScript with no dependencies, because it runs before either is there.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { delimiter, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isSupported, OLDEST_NODE } from '../bin/node-version.js';
 
@@ -74,5 +82,15 @@ function setUp() {
   if (existsSync(join(root, 'node_modules', 'vitest'))) writeFileSync(stamp, lock);
 }
 
-// npm also runs `prepare` in a temporary clone when it installs this package from a git URL.
-if (!process.env._PACOTE_NO_PREPARE_) setUp();
+/** Whether npm was started in another project, which is installing this one. */
+function isDependency() {
+  const from = relative(root, realpathSync(process.env.INIT_CWD ?? root));
+  return from.split(sep)[0] === '..' || isAbsolute(from);
+}
+
+// For a git URL, npm runs `prepare` twice in a temporary clone: once as it installs the clone's
+// dependencies, which pacote marks, and once before it packs. `npm pack` builds in `prepack`.
+const hasNothingToDo =
+  process.env._PACOTE_NO_PREPARE_ || ['pack', 'publish'].includes(process.env.npm_command);
+if (!afterInstall) setUp();
+else if (!hasNothingToDo) await (isDependency() ? import('./build.js') : setUp());

@@ -1,0 +1,148 @@
+// Installs the package as a user would. Only `npm install` may reach beyond this machine.
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { isSupported } from '../../bin/node-version.js';
+import { project, ROOT } from '../support/project.ts';
+
+const folders = process.env.PATH.split(delimiter).filter((dir) => !dir.includes('node_modules'));
+const pathWith = (dir) => [dir, ...folders].join(delimiter);
+const oldNode = folders.find((dir) => {
+  if (!existsSync(join(dir, 'node'))) return false;
+  return !isSupported(String(execFileSync(join(dir, 'node'), ['-p', 'process.versions.node'])));
+});
+
+const STRATEGY = `
+import type { Message, Strategy, StrategyContext } from 'context-evals';
+
+const fits = (messages: readonly Message[], context: StrategyContext): boolean =>
+  context.countTokens(messages) < 20;
+const lastOnly: Strategy = (messages, context) =>
+  fits(messages, context) ? messages : messages.slice(messages.findLastIndex(({ role }) => role === 'user'));
+export default lastOnly;
+
+// @ts-expect-error The types are real, so this is refused.
+export const wrong: Message = { role: 'narrator', content: '' };
+`;
+const LOG = Array.from({ length: 15 }, (_, step) => [
+  { role: 'user', content: `Please tidy section ${step} of the guide.` },
+  { role: 'assistant', content: `Section ${step} is tidy now.` },
+]).flat();
+
+/** A scratch folder with this Node first on the PATH, and nothing of the checkout's npm. */
+function folder(files) {
+  const made = project(files);
+  for (const name of Object.keys(made.env))
+    if (/^npm_(?!config_(registry|cache|userconfig))|^INIT_CWD$|^NODE$/.test(name))
+      delete made.env[name];
+  made.env.PATH = pathWith(dirname(process.execPath));
+  const run = async (command, args, env) => {
+    const { code, output } = await made.exec(command, args, env);
+    expect(code, `${command} ${args.join(' ')}\n${output}`).toBe(0);
+    return output;
+  };
+  return { ...made, run };
+}
+
+/** The working tree as a clone would have it, so that the checkout itself is never built in. */
+function source() {
+  const copy = folder();
+  const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  for (const path of String(execFileSync('git', list, { cwd: ROOT })).split('\0'))
+    if (path && existsSync(join(ROOT, path))) cpSync(join(ROOT, path), join(copy.dir, path));
+  return copy;
+}
+
+async function tarball() {
+  const { dir, run } = source();
+  symlinkSync(join(ROOT, 'node_modules'), join(dir, 'node_modules'), 'junction');
+  await run('npm', ['pack']);
+  expect(existsSync(join(dir, 'dist'))).toBe(false);
+  return join(
+    dir,
+    readdirSync(dir).find((name) => name.endsWith('.tgz')),
+  );
+}
+
+async function gitUrl() {
+  const { dir, run } = source();
+  await run('git', ['init', '-q']);
+  await run('git', ['add', '.']);
+  const settings = ['user.name=test', 'user.email=test@example.com', 'commit.gpgsign=false'];
+  await run('git', [...settings.flatMap((setting) => ['-c', setting]), 'commit', '-qm', 'Copy']);
+  return `git+file://${dir}`;
+}
+
+test.each([
+  ['npm pack', tarball],
+  ['a git URL', gitUrl],
+])('installed from %s, it works', async (_name, specifier) => {
+  const { dir, run, exec, csv, write } = folder({ 'package.json': { private: true } });
+  await run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', await specifier()], {
+    NODE_OPTIONS: process.env.NODE_OPTIONS ?? '',
+    // Optional packages of promptfoo would fetch these from outside the registry.
+    ONNXRUNTIME_NODE_INSTALL: 'skip',
+    PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD: '1',
+  });
+  expect(readdirSync(dir).sort()).toEqual(['node_modules', 'package-lock.json', 'package.json']);
+  expect(existsSync(join(dir, 'node_modules/.bin/node'))).toBe(false);
+  const shipped = readdirSync(join(dir, 'node_modules/context-evals/dist'), { recursive: true });
+  expect(
+    shipped.filter((path) => /\.test\.|^(test|bench|scripts)\b|(?<!\.d)\.ts$/.test(path)),
+  ).toEqual([]);
+  expect(shipped).toEqual(
+    expect.arrayContaining([
+      'schemas/dataset.json',
+      'schemas/preset.json',
+      'strategies/own/guest.py',
+      'graders/labelled-answers.yaml',
+    ]),
+  );
+
+  const npx = (line) => run('npx', ['--no-install', ...line.split(' ')]);
+  const kept = () => {
+    const totals = {};
+    for (const row of csv('runs/latest/results.csv'))
+      totals[row.strategy] = (totals[row.strategy] ?? 0) + Number(row.kept);
+    return totals;
+  };
+  await npx('context-evals init');
+  await npx('promptfoo eval');
+  expect(kept()).toEqual({
+    full_history: 5,
+    no_history: 0,
+    sliding_window: 2,
+    clear_tool_outputs: 4,
+  });
+
+  write('log.json', LOG);
+  await npx('context-evals run log.json');
+  expect(kept().full_history).toBeGreaterThan(kept().no_history);
+
+  await npx('context-evals run lab');
+  expect(csv('runs/latest/results.csv')).toHaveLength(36);
+  await npx('context-evals check sessions tutor');
+
+  write('mine.ts', STRATEGY);
+  await npx('context-evals run evals/sessions.yaml --presets full_history,mine.ts');
+  expect(kept()).toEqual({ full_history: 5, mine: 0 });
+  const flags = '--noEmit --strict --skipLibCheck --module nodenext --target esnext mine.ts';
+  await run(join(ROOT, 'node_modules/.bin/tsc'), flags.split(' '));
+
+  if (!oldNode) return;
+  const bin = join(dir, 'node_modules/.bin/context-evals');
+  const refused = await exec(bin, ['init'], { PATH: pathWith(oldNode) });
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('needs Node 22.22') });
+});
+
+test.skipIf(!oldNode)('as a dependency on an old Node, it builds and fetches no Node', async () => {
+  const { dir, run } = source();
+  symlinkSync(join(ROOT, 'node_modules'), join(dir, 'node_modules'), 'junction');
+  await run(join(oldNode, 'node'), ['scripts/setup.js'], {
+    npm_lifecycle_event: 'prepare',
+    INIT_CWD: folder().dir,
+  });
+  expect(existsSync(join(dir, 'dist/schemas/preset.json'))).toBe(true);
+  expect(existsSync(join(dir, '.tools'))).toBe(false);
+});
