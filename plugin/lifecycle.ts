@@ -22,11 +22,10 @@ import { endWith } from './ending.ts';
 import { claimFolder } from './out-folder.ts';
 import type { Plan } from './plan.ts';
 import PresetProvider from './provider.ts';
-import { isOurs, ownVerdict, type PassRule, separate, takePassRule } from './shared-config.ts';
+import { overrule, ownVerdict, type PassRule, separate, takePassRule } from './shared-config.ts';
 
 let started:
   | {
-      plan: Plan;
       dir: string;
       manifest: Manifest;
       presets: Preset[];
@@ -133,7 +132,6 @@ export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
     providers[index]?.open(new Column({ preset, run: plan.run, dir }), dir);
   current.dir = dir;
   started = {
-    plan,
     dir,
     manifest,
     presets,
@@ -148,7 +146,7 @@ const PROVIDER_ERROR = 2;
 
 export function finishRun(results: readonly EvaluateResult[]): void {
   if (!started) return;
-  const { plan, dir, manifest, presets, baseline, hasOwnTests, passRule } = started;
+  const { dir, manifest, presets, baseline, hasOwnTests, passRule } = started;
   for (const preset of presets) closePreset(preset);
   // promptfoo does not tell its hooks of its own `repeat`, so the trials are counted as they come.
   const trials = Math.max(manifest.trials, current.trials);
@@ -158,8 +156,8 @@ export function finishRun(results: readonly EvaluateResult[]): void {
   const verdict = baseline ? gate(run, baseline) : undefined;
   if (verdict) lines.push('', verdict.text);
 
-  const { ours = [], theirs = [] } = Object.groupBy(results, ({ testCase }) =>
-    isOurs(plan, testCase) ? 'ours' : 'theirs',
+  const { ours = [], theirs = [] } = Object.groupBy(results, ({ provider }) =>
+    provider.id?.startsWith('context-evals:') ? 'ours' : 'theirs',
   );
   const own = hasOwnTests ? ownVerdict(theirs, passRule) : undefined;
   if (own) lines.push('', own.text);
@@ -171,8 +169,7 @@ export function finishRun(results: readonly EvaluateResult[]): void {
   if (unrecorded)
     lines.push(wrap(`! A cell failed before it had a result: ${unrecorded.error?.split('\n')[0]}`));
   const healthy = isHealthy(run) && !unrecorded;
-  endWith(
-    healthy ? verdict?.exitCode || own?.exitCode || EXIT.healthy : EXIT.fault,
-    lines.join('\n'),
-  );
+  const exitCode = healthy ? verdict?.exitCode || own?.exitCode || EXIT.healthy : EXIT.fault;
+  if (exitCode === EXIT.healthy) overrule(results, passRule);
+  endWith(exitCode, lines.join('\n'));
 }

@@ -14,7 +14,7 @@ const name = z.union([z.string(), z.number()]).transform(String);
 const selector = z.strictObject({ session: name, probe: name, type: name }).partial();
 
 /** Whether the generator made this test. */
-export function isOurs({ sessions }: Plan, { metadata }: TestCase): boolean {
+function isOurs({ sessions }: Plan, { metadata }: TestCase): boolean {
   const probes = sessions.get(metadata?.session)?.probes ?? [];
   return typeof metadata?.trial === 'number' && probes.some(({ id }) => id === metadata.probe);
 }
@@ -100,7 +100,6 @@ export function takePassRule(suite: TestSuite): PassRule {
     return Number.isFinite(value) ? value : 100;
   };
   const rule = { threshold: setting(THRESHOLD), exitCode: Math.trunc(setting(FAILED_CODE)) };
-  if (THRESHOLD in env) env[THRESHOLD] = '0';
   process.env[THRESHOLD] = '0';
   return rule;
 }
@@ -119,4 +118,12 @@ export function ownVerdict(
   return (passed / cells.size) * 100 < threshold
     ? { exitCode, text: `${text}, below the threshold of ${threshold}%.` }
     : { exitCode: 0, text: `${text}.` };
+}
+
+/** A threshold in the config's `env` is beyond our reach, so the exit code that it gives is undone. */
+export function overrule(results: readonly EvaluateResult[], rule: PassRule): void {
+  const { exitCode } = ownVerdict(results, rule);
+  process.once('exit', () => {
+    if (process.exitCode === exitCode) process.exitCode = 0;
+  });
 }

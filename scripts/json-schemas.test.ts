@@ -6,7 +6,7 @@ import { jsonSchemas } from './json-schemas.ts';
 
 const schemas = JSON.parse(JSON.stringify(jsonSchemas()));
 const faults = (name, yaml) => {
-  const check = new Ajv().compile(schemas[name]);
+  const check = new Ajv({ allowUnionTypes: true }).compile(schemas[name]);
   return check(parse(yaml)) ? [] : check.errors;
 };
 

@@ -31,6 +31,8 @@ function widen({
   zodSchema: z.core.$ZodTypes;
   jsonSchema: Json;
 }): void {
+  // zod names formats of its own, which validators refuse. Its `pattern` says the same.
+  if (json.pattern) delete json.format;
   const { def } = zodSchema._zod;
   if (def.type !== 'pipe' || def.in._zod.def.type !== 'transform') return;
   const takes = (schema: z.core.$ZodType, value: unknown): boolean =>

@@ -47,7 +47,6 @@ test('each side answers its own tests, and added assertions reach our cells', as
   });
   expect(code, output).toBe(0);
   expect(output).toContain('Your own tests: 12 of 16 passed.');
-  expect(output).not.toContain('below the threshold');
   const { echo, full_history, no_history } = Object.groupBy(
     cells(),
     ({ provider }) => provider.label || provider.id,
