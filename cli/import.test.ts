@@ -34,3 +34,15 @@ test('writes nothing after bad input', async () => {
   await expect(run(CHAT, '--out', out, '--plant', 'few')).rejects.toThrow(/not a whole number/);
   expect(existsSync(out)).toBe(false);
 });
+
+test('warns of a credential without showing it, and redacts it on request', async () => {
+  const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+  const key = `AK${'IA'}${'Q7'.repeat(8)}`;
+  const chat = save('key.json', [{ role: 'user', content: `Use ${key}.` }]);
+  const out = join(folder, 'key.yaml');
+  await run(chat, '--out', out);
+  expect(log.mock.lastCall[0]).toMatch(/WARNING.*AWS key in session "key", message 0/);
+  await run(chat, '--out', out, '--redact', '--force');
+  expect(readFileSync(out, 'utf8')).toContain('Use [REDACTED-1].');
+  expect(log.mock.calls.join() + readFileSync(out, 'utf8')).not.toContain(key);
+});

@@ -1,30 +1,52 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { Command } from 'commander';
 import type { Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
+import type { Model } from '../core/model.ts';
+import { MOST_BYTES, megabytes } from '../core/read-text.ts';
+import { addProbes, checkCounts } from '../datasets/add-probes.ts';
+import { describeCredentials, findCredentials, redactSessions } from '../datasets/credentials.ts';
+import { MOST_YAML_BYTES } from '../datasets/limits.ts';
 import { loadDataset } from '../datasets/load.ts';
 import { withUniqueIds } from '../datasets/unique-ids.ts';
 import { counted } from '../datasets/values.ts';
-import { writeDataset } from '../datasets/write.ts';
+import { formatOf, writeDataset } from '../datasets/write.ts';
+import { openModel } from '../models/open-model.ts';
+import { cacheDirOf } from '../plugin/settings.ts';
+import { settingsOf, withSettings } from './settings-flags.ts';
+
+const CREDENTIALS_NAMED = 20;
 
 interface ImportOptions {
   out: string;
   plant?: number;
+  mine?: number;
+  model?: string;
+  baseUrl?: string;
   seed?: number;
+  redact?: boolean;
   force?: boolean;
 }
 
 export function importCommand(): Command {
-  return new Command('import')
-    .description('turn transcripts into a dataset file, planting facts and probes')
-    .argument('<file...>', 'OpenAI chat or Anthropic Messages transcripts, or dataset files')
+  const command = new Command('import')
+    .description('turn transcripts into a dataset file, with planted and mined probes')
+    .argument('<file...>', 'transcripts, dataset files, or folders of them')
     .requiredOption('--out <file>', 'the dataset to write: .yaml, .json or .jsonl')
     .option(
       '--plant <n>',
       'facts to plant in each session without probes (default: about 6)',
       wholeNumber('--plant'),
     )
-    .option('--seed <n>', 'seed for the planted facts (default: 1)', wholeNumber('--seed'))
+    .option(
+      '--mine <n>',
+      'the most probes to mine from each such session (default: 4; with --plant, 0)',
+      wholeNumber('--mine'),
+    )
+    .option('--model <id>', 'a model to mine with, which is sent excerpts (default: by rule)');
+  return withSettings(command, ['base-url', 'no-cache'])
+    .option('--seed <n>', 'seed for the probes (default: 1)', wholeNumber('--seed'))
+    .option('--redact', 'replace text that looks like a credential')
     .option('--force', 'replace the output file if it exists')
     .action(importFiles);
 }
@@ -37,30 +59,72 @@ function wholeNumber(flag: string): (text: string) => number {
   };
 }
 
-async function importFiles(
-  files: string[],
-  { out, plant, seed, force }: ImportOptions,
-): Promise<void> {
-  if (!force && existsSync(out)) {
+/** Only the flag names the model, so that a variable left set for runs sends nothing from here. */
+async function openMiner(options: ImportOptions): Promise<Model | undefined> {
+  if (options.baseUrl && !options.model) {
+    const remedy = 'Add one, such as --model openai:NAME.';
+    throw new InputError({ place: '--base-url', cause: 'no model is named.', remedy });
+  }
+  if (!options.model || options.model === 'reader') return undefined;
+  if (!options.mine) {
+    const cause = 'import uses a model only to mine probes.';
+    throw new InputError({ place: '--model', cause, remedy: 'Add --mine N, or leave it out.' });
+  }
+  const settings = settingsOf({ ...options });
+  return openModel(options.model, {
+    baseUrl: settings['base-url'],
+    cacheDir: cacheDirOf(settings),
+  });
+}
+
+async function importFiles(files: string[], options: ImportOptions): Promise<void> {
+  const { out, plant, mine, seed } = options;
+  if (!options.force && existsSync(out)) {
     const remedy = 'Choose another --out, or add --force to replace it.';
     throw new InputError({ place: out, cause: 'this already exists.', remedy });
   }
-  const loaded: Session[] = [];
+  formatOf(out);
+  checkCounts({ plant, mine });
+  const model = await openMiner(options);
+  const loaded: Session[][] = [];
   const lines: string[] = [];
   for (const file of files) {
-    const { sessions, notes } = await loadDataset(file, { plant, seed });
-    loaded.push(...sessions);
+    const { sessions, notes } = await loadDataset(file, { plant: 0, except: out });
+    loaded.push(sessions);
     lines.push(`${file}: ${sizeOf(sessions)}`, ...notes.map((note) => `  ${note}`));
   }
-  const { sessions, notes } = withUniqueIds(loaded);
+  const unique = withUniqueIds(loaded.flat());
+  const screened = screen(unique.sessions, options);
+  const { sessions, notes } = await addProbes(screened.sessions, { plant, mine, model, seed });
   writeDataset(out, { sessions });
-  console.log([...lines, ...notes, `Wrote ${out}: ${sizeOf(sessions)}`].join('\n'));
+  const warnings = [...screened.notes, ...sizeWarning(out)];
+  const wrote = `Wrote ${out}: ${sizeOf(sessions)}`;
+  console.log([...lines, ...unique.notes, ...notes, ...warnings, wrote].join('\n'));
+}
+
+function screen(
+  sessions: Session[],
+  { redact }: ImportOptions,
+): { sessions: Session[]; notes: string[] } {
+  const found = findCredentials(sessions);
+  if (found.length === 0) return { sessions, notes: redact ? ['Found nothing to redact.'] : [] };
+  const what = describeCredentials(found, CREDENTIALS_NAMED);
+  if (redact) return { sessions: redactSessions(sessions, found), notes: [`Redacted ${what}.`] };
+  return { sessions, notes: [`WARNING, ${what}. To replace them, add --redact --force.`] };
+}
+
+function sizeWarning(out: string): string[] {
+  const limit = /\.ya?ml$/i.test(out) ? MOST_YAML_BYTES : MOST_BYTES;
+  if (statSync(out).size <= limit) return [];
+  const remedy = limit < MOST_BYTES ? 'Write .jsonl instead' : 'Import fewer files at a time';
+  return [`WARNING, ${out} is over ${megabytes(limit)}, too big to be read back. ${remedy}.`];
 }
 
 function sizeOf(sessions: readonly Session[]): string {
+  const probes = sessions.flatMap((session) => session.probes).length;
   return [
     counted(sessions.length, 'session'),
     counted(sessions.flatMap(({ messages }) => messages).length, 'message'),
-    counted(sessions.flatMap(({ probes }) => probes).length, 'probe'),
+    ...(probes > 0 ? [counted(probes, 'probe')] : []),
   ].join(', ');
 }

@@ -1,8 +1,13 @@
 import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { InputError, messageOf } from './errors.ts';
 
 const SAVE_AS_UTF8 = 'Save the file as UTF-8 text.';
+
+/** Half of Node's longest string, which leaves room for the text and what is parsed from it. */
+export const MOST_BYTES = 256 * 2 ** 20;
+
+export const megabytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20)} MB`;
 
 /** Reads a user's text file: UTF-8 or UTF-16, with or without a byte-order mark. */
 export function readText(path: string): string {
@@ -36,10 +41,24 @@ export function readText(path: string): string {
   return text;
 }
 
+function checkSize(path: string, size: number): void {
+  if (size <= MOST_BYTES) return;
+  throw new InputError({
+    place: path,
+    cause: `the file is ${megabytes(size)}, and the limit is ${megabytes(MOST_BYTES)}.`,
+    remedy: 'Split it into smaller files.',
+  });
+}
+
 function readBytes(path: string): Buffer {
   try {
-    return readFileSync(path);
+    checkSize(path, statSync(path).size);
+    const bytes = readFileSync(path);
+    // A pipe has no size until it is read.
+    checkSize(path, bytes.length);
+    return bytes;
   } catch (error) {
+    if (error instanceof InputError) throw error;
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT' || code === 'ENOTDIR') {
       throw new InputError({ place: path, cause: 'no such file.', remedy: 'Check the path.' });
@@ -51,7 +70,7 @@ function readBytes(path: string): Buffer {
     throw new InputError({
       place: path,
       cause: `the file cannot be read (${messageOf(error)}).`,
-      remedy: 'Check its permissions and its size.',
+      remedy: 'Check its permissions.',
     });
   }
 }

@@ -1,22 +1,14 @@
-import {
-  type Document,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  parseDocument,
-  visit,
-} from 'yaml';
 import { InputError, messageOf } from '../core/errors.ts';
 import { readText } from '../core/read-text.ts';
-import { type Path, Spelled } from './values.ts';
+import { jsonLineOf, lineAt, tryJson } from './json-text.ts';
+import type { Path } from './values.ts';
+import { fromYaml } from './yaml-text.ts';
 
 /** A parsed YAML, JSON or JSON Lines file. The value of JSON Lines is the list of its lines. */
 export interface SourceFile {
   path: string;
   value: unknown;
-  /** `file:line` of a value, or of its nearest ancestor. It may parse the file again. */
+  /** `file:line` of a value, or of its nearest ancestor. It may scan the file again. */
   placeOf(path: Path): string;
   /** The number of a last line that was cut off, and left out of `value`. */
   cutLine?: number;
@@ -30,35 +22,15 @@ export function readSourceFile(path: string): SourceFile {
   }
   const namedJson = /\.(jsonl?|ndjson)$/i.test(path);
   if (!namedJson && !/^\s*[[{]/.test(text)) return fromYaml(path, text);
-  const whole = tryJson(text);
-  if (whole) return fromJson(path, text, whole.value);
-  const first = tryJson(text.trimStart().split('\n', 1)[0] ?? '');
-  if (first && !/\.ya?ml$/i.test(path)) return fromJsonLines(path, text);
+  const placeOf = (line: number): string => `${path}:${line}`;
+  const start = text.search(/\S/);
+  const end = text.indexOf('\n', start);
+  const hasLines = end >= 0 && end < text.trimEnd().length && !/\.ya?ml$/i.test(path);
+  if (hasLines && tryJson(text.slice(0, end), placeOf)) return fromJsonLines(path, text);
+  const whole = tryJson(text, placeOf);
+  if (whole) return { path, value: whole.value, placeOf: (at) => placeOf(jsonLineOf(text, at)) };
   if (namedJson) throw jsonError(path, text, 1);
   return fromYaml(path, text);
-}
-
-function tryJson(text: string): { value: unknown } | undefined {
-  const keepSpelling = (_key: string, value: unknown, context?: { source?: string }): unknown =>
-    typeof value === 'number' && context?.source && context.source !== String(value)
-      ? new Spelled(value, context.source)
-      : value;
-  try {
-    return { value: JSON.parse(text, keepSpelling) };
-  } catch {
-    return undefined;
-  }
-}
-
-function fromJson(path: string, text: string, value: unknown): SourceFile {
-  let parsed: ParsedYaml | undefined;
-  const placeOf = (at: Path): string => {
-    if (!text.trimEnd().includes('\n')) return `${path}:1`;
-    // JSON is YAML, and only the slower YAML parser keeps positions.
-    parsed ??= parseYaml(text);
-    return `${path}:${lineOf(parsed, at)}`;
-  };
-  return { path, value, placeOf };
 }
 
 function fromJsonLines(path: string, text: string): SourceFile {
@@ -69,7 +41,7 @@ function fromJsonLines(path: string, text: string): SourceFile {
   const value: unknown[] = [];
   const placeOf = ([index]: Path): string => `${path}:${lines[Number(index)]?.number ?? 1}`;
   for (const [index, { line, number }] of lines.entries()) {
-    const parsed = tryJson(line);
+    const parsed = tryJson(line, () => `${path}:${number}`);
     if (parsed) value.push(parsed.value);
     else if (index === lines.length - 1 && !jsonFault(line)) {
       return { path, value, placeOf, cutLine: number };
@@ -101,7 +73,7 @@ function jsonError(path: string, text: string, firstLine: number): InputError {
     if (jsonFault(body.slice(0, middle))) faulty = middle;
     else sound = middle;
   }
-  const line = firstLine + body.slice(0, faulty - 1).split('\n').length - 1;
+  const line = firstLine + lineAt(body, faulty - 1) - 1;
   return new InputError({
     place: `${path}:${line}`,
     cause: `not valid JSON: ${fault ?? 'it stops in the middle of a value'}.`,
@@ -109,70 +81,4 @@ function jsonError(path: string, text: string, firstLine: number): InputError {
       ? 'Use double quotes, and no comments or trailing commas. A YAML file needs a .yaml name.'
       : 'Export it again, or close what is left open.',
   });
-}
-
-interface ParsedYaml {
-  document: Document;
-  lines: LineCounter;
-}
-
-function parseYaml(text: string): ParsedYaml {
-  const lines = new LineCounter();
-  const options = { lineCounter: lines, prettyErrors: false, merge: true, schema: 'core' };
-  return { document: parseDocument(text, { ...options, logLevel: 'error' }), lines };
-}
-
-function fromYaml(path: string, text: string): SourceFile {
-  const parsed = parseYaml(text);
-  const { document, lines } = parsed;
-  const refuse = (offset: number, cause: string, remedy?: string): InputError =>
-    new InputError({
-      place: `${path}:${lines.linePos(offset).line}`,
-      cause: `not valid YAML: ${cause}.`,
-      remedy:
-        remedy ?? 'Indent with spaces, and quote text that holds ": " or starts with a symbol.',
-    });
-  // An unknown tag is only a warning, but it eats the first word of `content: !important note`.
-  const fault =
-    document.errors[0] ?? document.warnings.find((w) => w.code === 'TAG_RESOLVE_FAILED');
-  if (fault?.code === 'MULTIPLE_DOCS') {
-    throw refuse(fault.pos[0], 'a second document starts here', 'Keep one document in a file.');
-  }
-  if (fault?.code === 'DUPLICATE_KEY') {
-    throw refuse(fault.pos[0], 'this key is given twice', 'Remove one, or start a new "- " entry.');
-  }
-  if (fault) throw refuse(fault.pos[0], fault.message);
-  visit(document, {
-    Alias(_key, node, ancestors) {
-      const target = node.resolve(document);
-      if (target && !ancestors.includes(target)) return;
-      throw refuse(node.range?.[0] ?? 0, `"*${node.source}" names no finished anchor`);
-    },
-    Scalar(key, node) {
-      const { value, source } = node;
-      if (key === 'key' || (typeof value !== 'number' && typeof value !== 'boolean')) return;
-      if (source && source !== String(value)) node.value = new Spelled(value, source);
-    },
-  });
-  try {
-    const value: unknown = document.toJS({ maxAliasCount: 10_000 });
-    return { path, value, placeOf: (at) => `${path}:${lineOf(parsed, at)}` };
-  } catch (error) {
-    throw refuse(0, messageOf(error), 'Write the aliased values out in full.');
-  }
-}
-
-function lineOf({ document, lines }: ParsedYaml, path: Path): number {
-  let node: unknown = document.contents;
-  let offset = document.contents?.range?.[0] ?? 0;
-  for (const step of path) {
-    const pair = isMap(node)
-      ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step)
-      : undefined;
-    const start: unknown = isSeq(node) ? node.items[Number(step)] : pair?.key;
-    if (!isNode(start)) break;
-    offset = start.range?.[0] ?? offset;
-    node = pair ? pair.value : start;
-  }
-  return lines.linePos(offset).line;
 }

@@ -1,23 +1,22 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Dataset } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
+import { addProbes, checkCounts, type ProbeOptions } from './add-probes.ts';
 import { isDatasetFile, readDatasetFile } from './dataset-file.ts';
 import { readSourceFile } from './document.ts';
 import { importTranscript } from './importers/index.ts';
 import { isLabFolder, readLabFolder } from './lab-folder.ts';
-import { MOST_FACTS, plantFacts } from './plant.ts';
 import { readQaCsv } from './qa-csv.ts';
 import { questionSession } from './questions.ts';
 import { isSquad, readSquad } from './squad.ts';
-import { counted } from './values.ts';
+import { readTranscriptFolder } from './transcript-folder.ts';
 
-export interface LoadOptions {
+export interface LoadOptions extends ProbeOptions {
   /** The folder that a relative path starts from; default the working directory. */
   baseDir?: string;
-  /** How many facts to plant in each session that has no probes; default about 6. */
-  plant?: number;
-  seed?: number;
+  /** A file to leave out of a folder, as it is about to be replaced. */
+  except?: string;
 }
 
 type Contents = Omit<Dataset, 'source'>;
@@ -62,23 +61,20 @@ export function isLab(source: string, baseDir?: string): boolean {
   return isBundled(source) ? source === 'lab' : isLabFolder(pathOf(source, baseDir));
 }
 
-/** Loads a bundled dataset, a lab folder, a dataset file or a transcript; plants facts where none are. */
+/** Loads a bundled dataset, a file or a folder, and gives probes to the sessions that have none. */
 export async function loadDataset(source: string, options: LoadOptions = {}): Promise<Dataset> {
-  const { baseDir, plant, seed } = options;
-  if (plant !== undefined && !(Number.isInteger(plant) && plant >= 0 && plant <= MOST_FACTS)) {
-    const remedy = `Give a whole number from 0 to ${MOST_FACTS}.`;
-    throw new InputError({ place: 'plant', cause: `cannot plant ${plant} facts.`, remedy });
-  }
+  checkCounts(options);
   const build = BUNDLED.get(source);
-  const contents = build ? await build() : readPath(source, baseDir);
-  return { source, ...(plant === 0 ? contents : withPlanted(contents, { plant, seed })) };
+  const contents = build ? await build() : readPath(source, options);
+  const { sessions, notes } = await addProbes(contents.sessions, options);
+  return { source, sessions, notes: [...contents.notes, ...notes] };
 }
 
 function pathOf(source: string, baseDir: string | undefined): string {
   return baseDir && !isAbsolute(source) ? join(baseDir, source) : source;
 }
 
-function readPath(source: string, baseDir: string | undefined): Contents {
+function readPath(source: string, { baseDir, except }: LoadOptions): Contents {
   const path = pathOf(source, baseDir);
   if (isLabFolder(path)) return readLabFolder(path);
   if (/^[\w-]*$/.test(source) && !existsSync(path)) {
@@ -88,6 +84,11 @@ function readPath(source: string, baseDir: string | undefined): Contents {
       remedy: `${suggest(source, [...BUNDLED.keys()])} Or give the path of a file.`,
     });
   }
+  const isFolder = existsSync(path) && statSync(path).isDirectory();
+  return isFolder ? readTranscriptFolder(path, { read: readFile, except }) : readFile(path);
+}
+
+function readFile(path: string): Contents {
   const table = readQaCsv(path);
   if (table) return table;
   const file = readSourceFile(path);
@@ -96,22 +97,4 @@ function readPath(source: string, baseDir: string | undefined): Contents {
     return { sessions: questions.map((question) => questionSession(question, corpus)), notes };
   }
   return isDatasetFile(file.value) ? readDatasetFile(file) : importTranscript(file);
-}
-
-function withPlanted({ sessions, notes }: Contents, { plant, seed = 1 }: LoadOptions): Contents {
-  const all = sessions.map((session) =>
-    session.probes.length > 0 ? session : plantFacts(session, { count: plant, seed }),
-  );
-  const planted = all.filter((session, index) => session !== sessions[index]);
-  const probes = counted(planted.flatMap((session) => session.probes).length, 'probe');
-  const said = [...notes];
-  if (planted.length > 0) {
-    const where = counted(planted.length, 'session');
-    said.push(`Planted synthetic facts and ${probes} in ${where} that had none (seed ${seed}).`);
-  }
-  if (plant !== undefined && planted.length < all.length) {
-    const where = counted(all.length - planted.length, 'session');
-    said.push(`Planted nothing in ${where} that already had probes.`);
-  }
-  return { sessions: all, notes: said };
 }

@@ -51,8 +51,8 @@ function writeCorpus(path: string, sessions: readonly Session[]): string | undef
   return name;
 }
 
-/** Writes a dataset file in the format that the path's extension names. */
-export function writeDataset(path: string, { sessions }: { sessions: readonly Session[] }): void {
+/** The writer that the path's extension names. */
+export function formatOf(path: string): (contents: Contents) => string {
   const format = FORMATS.get(extname(path).toLowerCase());
   if (!format) {
     const remedy = `End it with one of: ${[...FORMATS.keys()].join(', ')}.`;
@@ -62,6 +62,12 @@ export function writeDataset(path: string, { sessions }: { sessions: readonly Se
       remedy,
     });
   }
+  return format;
+}
+
+/** Writes a dataset file in the format that the path's extension names. */
+export function writeDataset(path: string, { sessions }: { sessions: readonly Session[] }): void {
+  const format = formatOf(path);
   const questions = sessions.filter(isQuestion).map(({ id, probes }) => ({
     ...probeEntry(probes[0] as Probe),
     id,

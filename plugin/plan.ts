@@ -4,8 +4,11 @@ import { InputError } from '../core/errors.ts';
 import type { Model } from '../core/model.ts';
 import { loadSheets } from '../core/price-file.ts';
 import { findSheet, type PriceSheet, scaleFor } from '../core/prices.ts';
+import { addProbes } from '../datasets/add-probes.ts';
 import { checkDataset } from '../datasets/check.ts';
+import { describeCredentials, findCredentials } from '../datasets/credentials.ts';
 import { isBundled, isLab, loadDataset } from '../datasets/load.ts';
+import { withUniqueIds } from '../datasets/unique-ids.ts';
 import { openJudge } from '../graders/open-judge.ts';
 import { openModel } from '../models/open-model.ts';
 import type { Run } from '../providers/run.ts';
@@ -14,6 +17,7 @@ import { cacheDirOf, type Settings } from './settings.ts';
 
 const OFFLINE_PRICES = ['deepseek-flash', 'claude-sonnet-5-5'];
 const OFFLINE_WINDOW = 1_000_000;
+const MOST_COUNTS = 8;
 
 /** Everything that a run's settings come to, checked before any cell starts. */
 export interface Plan {
@@ -34,28 +38,52 @@ function doubtsAbout(dataset: Dataset): string[] {
   return [`WARNING, the figures may be wrong: ${first.place} ${first.cause}${more}`];
 }
 
+function credentialWarning(sessions: readonly Session[]): string[] {
+  const found = findCredentials(sessions);
+  if (found.length === 0) return [];
+  const remedy = 'To replace them, use `context-evals import --redact`.';
+  return [`WARNING, ${describeCredentials(found, 3)}. ${remedy}`];
+}
+
+/** A big folder has dozens of counts of what was skipped or repaired, which would bury the result. */
+function withFewCounts(notes: readonly string[]): string[] {
+  const counts = notes.filter((note) => /: [\d,]+\.$/.test(note));
+  if (counts.length <= MOST_COUNTS) return [...notes];
+  const rest = `\`context-evals check\` lists ${counts.length} counts of what was read, skipped or repaired.`;
+  return [...notes.filter((note) => !counts.includes(note)), rest];
+}
+
+async function loadSource(source: string, baseDir: string): Promise<Dataset> {
+  if (isBundled(source)) return loadDataset(source);
+  const given = await loadDataset(source, { baseDir, plant: 0 });
+  const added = await addProbes(given.sessions, {});
+  const dataset = { ...given, sessions: added.sessions };
+  const editable =
+    'To read and edit the probes, write them out with `context-evals import FILE --out mine.yaml`.';
+  const notes = [
+    ...withFewCounts(given.notes),
+    ...added.notes,
+    ...(added.notes.length > 0 ? [editable] : []),
+    ...credentialWarning(given.sessions),
+    ...doubtsAbout(dataset),
+  ];
+  return { ...dataset, notes };
+}
+
 async function loadSessions(
   sources: string[],
   baseDir: string,
 ): Promise<Pick<Plan, 'sessions' | 'notes'>> {
-  const sessions = new Map<string, Session>();
+  const loaded: Session[][] = [];
   const notes = [];
-  for (const source of sources) {
-    const dataset = await loadDataset(source, { baseDir });
-    const said = [...dataset.notes, ...(isBundled(source) ? [] : doubtsAbout(dataset))];
-    if (said.length > 0) notes.push(`${basename(source)}: ${said.join(' ')}`);
-    for (const session of dataset.sessions.filter(({ probes }) => probes.length > 0)) {
-      if (sessions.has(session.id)) {
-        const remedy = 'Rename one, or merge the files with `context-evals import`.';
-        throw new InputError({
-          place: source,
-          cause: `an earlier dataset also has a session "${session.id}".`,
-          remedy,
-        });
-      }
-      sessions.set(session.id, session);
-    }
+  for (const source of new Set(sources)) {
+    const dataset = await loadSource(source, baseDir);
+    if (dataset.notes.length > 0) notes.push(`${basename(source)}: ${dataset.notes.join(' ')}`);
+    loaded.push(dataset.sessions.filter(({ probes }) => probes.length > 0));
   }
+  const unique = withUniqueIds(loaded.flat());
+  notes.push(...unique.notes);
+  const sessions = new Map(unique.sessions.map((session) => [session.id, session]));
   if (sessions.size > 0) return { sessions, notes };
   throw new InputError({
     place: sources.join(', '),

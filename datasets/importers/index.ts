@@ -33,12 +33,15 @@ const IMPORTERS: readonly Importer[] = [
 const NEEDS_JUDGE =
   'These answers are free text, which code matches literally, so recall needs --judge. Kept does not.';
 
+/** The file is sound, but holds no conversation. A folder's import passes over it. */
+export class NoTranscript extends InputError {}
+
 /** Reads a raw transcript as sessions that have valid histories, and no probes but a benchmark's own. */
 export function importTranscript(file: SourceFile): { sessions: Session[]; notes: string[] } {
   const importer = IMPORTERS.find(({ detect }) => detect(file.value));
   if (!importer) {
     const formats = IMPORTERS.map(({ name }) => name).join(' or ');
-    throw new InputError({
+    throw new NoTranscript({
       place: file.path,
       cause: 'this holds neither `sessions` nor a list of messages with a `role`.',
       remedy: `Give a dataset file, or a transcript in the ${formats} format.`,
@@ -61,7 +64,7 @@ export function importTranscript(file: SourceFile): { sessions: Session[]; notes
     },
   );
   if (sessions.length === 0) {
-    throw new InputError({
+    throw new NoTranscript({
       place: file.path,
       cause: 'no conversation has a user or assistant message with any content.',
       remedy: 'Export the transcript again, with the text of its messages.',
