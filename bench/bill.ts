@@ -43,7 +43,9 @@ console.log(table(['Log', 'Model', 'Calls', 'Compactions', 'Input tokens', 'Inpu
 
 const counted = bills.filter(counts);
 const byVendor = groups(counted, vendorOf).map((own) => medians(vendorOf(own[0] as Bill), own));
-console.log(`\nMedian absolute error, on logs with ${FEWEST_CALLS} calls or more and no compaction:\n`);
+console.log(
+  `\nMedian absolute error, on logs with ${FEWEST_CALLS} calls or more and no compaction:\n`,
+);
 console.log(
   table(['Vendor', 'Logs', 'Input tokens', 'Input cost'], [...byVendor, medians('All', counted)]),
 );

@@ -1,7 +1,7 @@
 import type { Usage } from './model.ts';
 import { type PriceSheet, priceUsage } from './prices.ts';
 import { type Position, promptCache } from './prompt-cache.ts';
-import { scaleTokens, type TokenScale } from './tokens.ts';
+import { scaleTokens } from './tokens.ts';
 import type { Trace, TraceNode } from './trace.ts';
 
 export interface PricedCall {
@@ -12,7 +12,7 @@ export interface PricedCall {
 
 /** What each call of a session would be billed, starting from an empty prompt cache. */
 export function priceTrace(trace: Trace, sheet: PriceSheet): PricedCall[] {
-  const positions = positionsOf(trace.nodes, sheet.scale);
+  const positions = positionsOf(trace.nodes, sheet);
   const cache = promptCache(sheet.cache);
   let seconds = -Infinity;
   return trace.calls.map((call) => {
@@ -30,20 +30,40 @@ export function priceTrace(trace: Trace, sheet: PriceSheet): PricedCall[] {
   });
 }
 
-function positionsOf(nodes: readonly TraceNode[], scale: TokenScale): Position[] {
+function positionsOf(
+  nodes: readonly TraceNode[],
+  { scale, dropsThinking }: PriceSheet,
+): Position[] {
   const positions: Position[] = [];
-  for (const [parentIndex, kind, o200k] of nodes) {
+  // Each node as later turns see it. It is the same position unless thinking has been dropped.
+  const settled: Position[] = [];
+  for (const [parentIndex, kind, o200k, thinking = 0] of nodes) {
     const parent = parentIndex === null ? undefined : positions[parentIndex];
-    const position: Position = {
-      parent,
-      kind,
-      depth: parent ? parent.depth + 1 : 0,
-      tokens: (parent?.tokens ?? 0) + scaleTokens(o200k, kind, scale),
-      system: parent?.system,
-    };
-    const isOpening = parent?.kind === 'tools' || parent?.system === parent;
-    if (kind === 'system' && isOpening) position.system = position;
-    positions.push(position);
+    const settledParent = parentIndex === null ? undefined : settled[parentIndex];
+    const dropped = dropsThinking ? thinking : 0;
+    const later = positionAfter(settledParent, kind, scaleTokens(o200k - dropped, kind, scale));
+    const isSettled = kind === 'user' || (parent === settledParent && dropped === 0);
+    settled.push(later);
+    positions.push(
+      isSettled ? later : positionAfter(parent, kind, scaleTokens(o200k, kind, scale)),
+    );
   }
   return positions;
+}
+
+function positionAfter(
+  parent: Position | undefined,
+  kind: Position['kind'],
+  added: number,
+): Position {
+  const position: Position = {
+    parent,
+    kind,
+    depth: parent ? parent.depth + 1 : 0,
+    tokens: (parent?.tokens ?? 0) + added,
+    system: parent?.system,
+  };
+  const isOpening = parent?.kind === 'tools' || parent?.system === parent;
+  if (kind === 'system' && isOpening) position.system = position;
+  return position;
 }

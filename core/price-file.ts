@@ -165,6 +165,7 @@ function completeSheet(entry: z.infer<typeof SHEET>, file: string, fault: Fault)
     id: entry.id,
     ...(window && { window }),
     scale: { ...(base?.scale ?? scaleFor(entry.id)), ...entry.scale },
+    ...(base?.dropsThinking && { dropsThinking: true }),
     cache: { rule: rule ?? 'none', minTokens: 0, ...limits },
     rates: { input, output, cacheRead: cacheRead ?? input, ...writes },
     ...(longContext && { longContext }),

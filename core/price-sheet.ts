@@ -39,6 +39,8 @@ export interface PriceSheet {
   window?: number;
   scale: TokenScale;
   cache: CacheRules;
+  /** The vendor removes earlier thinking at each user message, which breaks the cache there. */
+  dropsThinking?: boolean;
   rates: Rates;
   longContext?: LongContextTier;
   source: string;

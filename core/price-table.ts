@@ -96,8 +96,8 @@ export const PRICE_TABLE: readonly PriceSheet[] = [
   earlierClaude('claude-opus-4-6', 5, 4096),
   earlierClaude('claude-opus-4-5', 5, 4096),
   earlierClaude('claude-sonnet-4-6', 3, 1024),
-  earlierClaude('claude-sonnet-4-5', 3, 1024),
-  earlierClaude('claude-sonnet-4', 3, 1024),
+  { ...earlierClaude('claude-sonnet-4-5', 3, 1024), dropsThinking: true },
+  { ...earlierClaude('claude-sonnet-4', 3, 1024), dropsThinking: true },
   {
     id: 'gpt-6.2-sol',
     ...GPT,
@@ -151,6 +151,7 @@ export const PRICE_TABLE: readonly PriceSheet[] = [
   {
     id: 'gemini-3-pro-preview',
     ...GEMINI,
+    cache: { ...GEMINI.cache, blockTokens: 2048 },
     rates: { input: 2, cacheRead: 0.2, output: 12 },
     longContext: { above: 200_000, inputFactor: 2, outputFactor: 1.5 },
     source: PROMPTFOO,

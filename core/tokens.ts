@@ -16,6 +16,8 @@ export const O200K: TokenScale = { factor: 1, perMessage: 4, perToolResult: 0 };
 // js-tiktoken's time is quadratic in a piece's length, so each repeat in its pattern is bounded.
 const LONGEST_RUN = 64;
 const MEMO_LIMIT = 200_000;
+// In base64 characters: what a signature has without any text, and what four bytes of text add.
+const SIGNATURE = { envelope: 300, perToken: 16 / 3 };
 
 const pieceCounts = new Map<string, number>();
 const objectCounts = new WeakMap<Message | Tool, number>();
@@ -61,24 +63,38 @@ export function countText(text: string): number {
   return count;
 }
 
-function countOnce<T extends Message | Tool>(item: T, toText: (item: T) => string): number {
+function countOnce<T extends Message | Tool>(item: T, measure: (item: T) => number): number {
   let count = objectCounts.get(item);
   if (count === undefined) {
-    count = countText(toText(item));
+    count = measure(item);
     objectCounts.set(item, count);
   }
   return count;
 }
 
-/** o200k_base tokens, without framing. The message must not be changed afterwards. */
+/** Where Claude's thinking is withheld, its signature is that text encrypted, and as long. */
+function measureThinking(block: unknown): number {
+  const { type, thinking, signature }: Record<string, unknown> = Object(block);
+  if (type !== 'thinking') return 0;
+  if (typeof thinking === 'string' && thinking) return countText(thinking);
+  const length = typeof signature === 'string' ? signature.length : 0;
+  return Math.round(Math.max(0, length - SIGNATURE.envelope) / SIGNATURE.perToken);
+}
+
+/** The part of `countMessage` that is thinking. */
+export function countThinking({ opaque }: Message): number {
+  return opaque?.blocks.reduce<number>((sum, block) => sum + measureThinking(block), 0) ?? 0;
+}
+
+/** o200k_base tokens, with thinking but without framing. The message must not be changed afterwards. */
 export function countMessage(message: Message): number {
-  return countOnce(message, textOf);
+  return countOnce(message, () => countText(textOf(message)) + countThinking(message));
 }
 
 /** o200k_base tokens of the tools' schemas, as JSON. */
 export function countTools(tools: readonly Tool[]): number {
-  const schemaOf = (tool: Tool): string => JSON.stringify(tool.function);
-  return tools.reduce((sum, tool) => sum + countOnce(tool, schemaOf), 0);
+  const measure = (tool: Tool): number => countText(JSON.stringify(tool.function));
+  return tools.reduce((sum, tool) => sum + countOnce(tool, measure), 0);
 }
 
 /** What one message, or the tool schemas, add to a vendor's prompt. A whole number. */

@@ -1,5 +1,5 @@
 import { type Message, sameMessage, sharedPrefix, type Tool, textOf } from './message.ts';
-import { countMessage, countTools } from './tokens.ts';
+import { countMessage, countThinking, countTools } from './tokens.ts';
 import type { Trace, TraceCall, TraceNode } from './trace.ts';
 
 export interface RecordedCall extends Pick<TraceCall, 'purpose' | 'turn' | 'seconds'> {
@@ -41,7 +41,10 @@ export class TraceRecorder {
     for (const message of path.messages.slice(shared)) {
       const parent = path.nodes.at(-1) as number;
       const key = `${parent}>${this.#intern(message, contentOf)}`;
-      path.nodes.push(this.#node(key, [parent, message.role, countMessage(message)]));
+      const node: TraceNode = [parent, message.role, countMessage(message)];
+      const thinking = countThinking(message);
+      if (thinking > 0) node[3] = thinking;
+      path.nodes.push(this.#node(key, node));
     }
     this.#lastPaths.set(purpose, path);
     const [prompt, replyNode] = path.nodes.slice(-2) as [number, number];

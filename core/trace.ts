@@ -5,7 +5,12 @@ import type { Role } from './message.ts';
  * through the same node, which is all that a prompt cache depends on. A node's parent comes
  * before it in the list. A root (parent null) holds the tool schemas, and has 0 tokens without any.
  */
-export type TraceNode = [parent: number | null, kind: Role | 'tools', o200kTokens: number];
+export type TraceNode = [
+  parent: number | null,
+  kind: Role | 'tools',
+  o200kTokens: number,
+  ofWhichThinking?: number,
+];
 
 export interface TraceCall {
   /** `agent` is a call of the conversation; `summary` is one that a strategy made. */

@@ -126,7 +126,11 @@ const probe = fields({
 export const sessionSchema = fields({
   id: filled,
   tools: list(tool).default([]),
-  recorded: fields({ model: filled.optional(), compactions: count.default(0), partial: flag.optional() }).optional(),
+  recorded: fields({
+    model: filled.optional(),
+    compactions: count.default(0),
+    partial: flag.optional(),
+  }).optional(),
   messages: list(message),
   probes: list(probe).default([]),
 });

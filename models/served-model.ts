@@ -70,7 +70,12 @@ function refuseTruncation(id: string, request: ModelRequest, usage: Usage): void
   if (request.compact || request.clearing || request.messages.some(isCompaction)) return;
   // Ollama drops old messages whenever its window is full, so less of a shortfall convicts it.
   const ollama = isOllama(id);
-  const sent = countMessages(request.messages);
+  // Thinking from a log or another vendor is counted elsewhere, but is not sent.
+  const sent = countMessages(
+    request.messages.map((message) =>
+      message.opaque ? { ...message, opaque: undefined } : message,
+    ),
+  );
   if (usage.input >= sent * (ollama ? 0.75 : 0.5) || sent - usage.input <= COUNT_SLACK) return;
   throw new ModelError(
     'overflow',

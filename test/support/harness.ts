@@ -22,7 +22,14 @@ export function scripted(reply) {
   return { id: 'scripted', requests, complete };
 }
 
-export function sessionOf({ id = 's', tools = [], messages, probes = [], corpus = undefined }) {
+export function sessionOf({
+  id = 's',
+  tools = [],
+  messages,
+  probes = [],
+  corpus = undefined,
+  recorded = undefined,
+}) {
   const filled = probes.map(({ expect = [], ...probe }) => {
     const entries = expect.map((entry) => [entry].flat());
     const evidence = messages.flatMap((message, index) =>
@@ -38,7 +45,7 @@ export function sessionOf({ id = 's', tools = [], messages, probes = [], corpus 
       expect: entries,
     };
   });
-  return { id, tools, messages, probes: filled, corpus };
+  return { id, tools, messages, probes: filled, corpus, recorded };
 }
 
 /** `preset` is a built-in name, a list of strategies as in a config, or a strategy. */
