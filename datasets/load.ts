@@ -94,6 +94,10 @@ function readFile(path: string): Contents {
   const file = readSourceFile(path);
   if (isSquad(file.value)) {
     const { corpus, questions, notes } = readSquad(file);
+    if (questions.length === 0) {
+      const remedy = 'Give a paragraph some `qas` with answers.';
+      throw new InputError({ place: path, cause: 'this holds no usable question.', remedy });
+    }
     return { sessions: questions.map((question) => questionSession(question, corpus)), notes };
   }
   return isDatasetFile(file.value) ? readDatasetFile(file) : importTranscript(file);

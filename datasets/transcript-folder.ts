@@ -54,7 +54,7 @@ function tryFile(path: string, read: (path: string) => Contents): Contents | und
   const head = headOf(path);
   const isTable = /\.[ct]sv$/i.test(path);
   const telling = isTable
-    ? /^(?=.*question).*[,;]/im.test(head.slice(0, 2000))
+    ? /^(?=.*(?:question|query|prompt)).*[,;]/im.test(head.slice(0, 2000))
     : TELLTALE.test(head);
   if (!DATA_NAME.test(path) && !(telling && /^\s*(\[\s*)*\{\s*"/.test(head))) return undefined;
   try {

@@ -51,7 +51,7 @@ export function importTranscript(file: SourceFile): { sessions: Session[]; notes
   const conversations = importer.read(file.value, log);
   const stem = parse(file.path).name;
   const sessions = conversations.flatMap(
-    ({ id, tools, entries, questions = [], recorded }, index): Session[] => {
+    ({ id: given, tools, entries, questions = [], recorded }, index): Session[] => {
       const repaired = repairHistory(entries, log);
       const messages = repaired.map(({ message }) => message);
       if (messages.every(({ role }) => role === 'system')) {
@@ -59,8 +59,9 @@ export function importTranscript(file: SourceFile): { sessions: Session[]; notes
         return [];
       }
       const fallback = conversations.length > 1 ? `${stem}-${index + 1}` : stem;
-      const probes = probesOf(questions, { session: id ?? fallback, entries: repaired, log });
-      return [{ id: id ?? fallback, tools, messages, probes, ...(recorded && { recorded }) }];
+      const id = given?.trim() ? given : fallback;
+      const probes = probesOf(questions, { session: id, entries: repaired, log });
+      return [{ id, tools, messages, probes, ...(recorded && { recorded }) }];
     },
   );
   if (sessions.length === 0) {
