@@ -29,7 +29,7 @@ test('reads a tree in order, under unique ids, and names what it leaves', async 
   expect(notes).toEqual([
     'Read 3 files.',
     expect.stringMatching(/^Conversations read as OpenAI.*: 3\.$/),
-    'Skipped as no transcript: 3 (README.md, a/chat.meta.json, tsconfig.json).',
+    'Skipped as no transcript: 3 (README.md, chat.meta.json, tsconfig.json).',
     'Links not followed: 1 (link).',
     'Renamed a repeated session id "chat" to "chat-2".',
   ]);

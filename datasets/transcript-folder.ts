@@ -102,7 +102,7 @@ export function readTranscriptFolder(
     if (except && resolve(path) === resolve(except)) continue;
     const contents = entry.isFile() && !NEVER_LOGS.test(entry.name) && tryFile(path, read);
     if (contents) files.push({ name, ...contents });
-    else (entry.isSymbolicLink() ? links : skipped).push(name);
+    else (entry.isSymbolicLink() ? links : skipped).push(entry.name);
   }
   const listed = (what: string, names: string[]): string[] =>
     names.length > 0 ? [`${what}: ${names.length} (${someOf(names, NAMED)}).`] : [];
