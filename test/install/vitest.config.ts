@@ -7,6 +7,8 @@ export default defineConfig({
     include: ['test/install/**/*.test.ts'],
     setupFiles: ['test/support/loopback-only.js'],
     testTimeout: 20 * 60_000,
+    // Removing an installed project takes a while.
+    hookTimeout: 5 * 60_000,
     reporters: ['verbose'],
   },
 });
