@@ -20,6 +20,7 @@ const ask = say('user', 1, 100);
 const answer = say('assistant', 999, 10);
 const unscaled = (id) => ({
   ...findSheet(id),
+  cache: { ...findSheet(id).cache, hitRate: 1 },
   scale: { factor: 1, perMessage: 0, perToolResult: 0 },
 });
 const range = (length) => Array.from({ length }, (_, index) => index);
@@ -239,7 +240,7 @@ describe('any trace', () => {
   });
 
   it('matches a brute-force search on a prefix cache', async () => {
-    const sheet = findSheet(GEMINI);
+    const sheet = { ...findSheet(GEMINI), cache: unscaled(GEMINI).cache };
     const property = fc.property(sessions, (calls) => {
       price(sheet, calls).forEach(({ usage }, index) => {
         const longest = longestShared(calls, index, sheet, []);
@@ -248,4 +249,13 @@ describe('any trace', () => {
     });
     await fc.assert(property, { seed: 4, numRuns: 300 });
   });
+});
+
+it('reads only the measured share of a best-effort cache', () => {
+  const sheet = { ...unscaled(GEMINI), cache: findSheet(GEMINI).cache };
+  const calls = price(sheet, [
+    [system, ask],
+    [system, ask, answer, ask],
+  ]);
+  expect(calls[1].usage.cacheRead).toBe(5100 * 0.95);
 });

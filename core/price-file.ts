@@ -30,6 +30,7 @@ const PARTS = {
       minTokens: z.int().nonnegative(),
       ttlSeconds: factor,
       blockTokens: size,
+      hitRate: z.number().min(0).max(1),
     })
     .partial(),
   scale: z.strictObject({ factor, perMessage: amount, perToolResult: amount }).partial(),

@@ -11,6 +11,8 @@ export interface CacheRules {
   ttlSeconds?: number;
   /** A read is rounded down to a multiple of this. */
   blockTokens?: number;
+  /** For a best-effort cache: the share of what its rules allow that is really read. Default 1. */
+  hitRate?: number;
 }
 
 /** US dollars per million tokens. */

@@ -24,7 +24,7 @@ const GPT = { window: 922_000, scale: SCALES.openai, cache: GPT_CACHE, longConte
 const GEMINI = {
   window: 1_000_000,
   scale: SCALES.gemini,
-  cache: { rule: 'prefix', minTokens: 4096, ttlSeconds: 300 } satisfies CacheRules,
+  cache: { rule: 'prefix', minTokens: 4096, ttlSeconds: 300, hitRate: 0.95 } satisfies CacheRules,
 };
 
 const CLAUDE_DOCS = 'https://platform.claude.com/docs/en/models';
@@ -122,7 +122,7 @@ export const PRICE_TABLE: readonly PriceSheet[] = [
   {
     id: 'gpt-5.5',
     scale: SCALES.openai,
-    cache: { rule: 'prefix', minTokens: 1024, ttlSeconds: 300, blockTokens: 128 },
+    cache: { rule: 'prefix', minTokens: 1024, ttlSeconds: 300, blockTokens: 128, hitRate: 0.84 },
     rates: { input: 5, cacheRead: 0.5, output: 30 },
     longContext: GPT_TIER,
     source: PROMPTFOO,
@@ -132,7 +132,7 @@ export const PRICE_TABLE: readonly PriceSheet[] = [
     id: 'gpt-5.4-mini',
     window: 272_000,
     scale: SCALES.openai,
-    cache: { rule: 'prefix', minTokens: 1024, ttlSeconds: 300, blockTokens: 128 },
+    cache: { rule: 'prefix', minTokens: 1024, ttlSeconds: 300, blockTokens: 128, hitRate: 0.84 },
     rates: { input: 0.75, cacheRead: 0.075, output: 4.5 },
     source: GENAI_PRICES,
     date: '2026-10-15',

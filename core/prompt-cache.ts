@@ -83,8 +83,10 @@ class Store {
 
   /** What a request is billed for, given its hit and, where writes are billed, its last mark. */
   use(hit: Position | undefined, mark?: Position): CacheUse {
-    const { blockTokens = 1, minTokens } = this.rules;
-    const cacheRead = Math.floor((hit?.tokens ?? 0) / blockTokens) * blockTokens;
+    const { blockTokens = 1, minTokens, hitRate = 1 } = this.rules;
+    const cacheRead = Math.round(
+      Math.floor((hit?.tokens ?? 0) / blockTokens) * blockTokens * hitRate,
+    );
     const isWritten = mark !== undefined && mark.tokens >= minTokens;
     return { cacheRead, cacheWrite: isWritten ? mark.tokens - cacheRead : 0 };
   }
