@@ -92,7 +92,7 @@ export function gradeCommand(): Command {
         } else return writeSheet(dir, run);
 
         const graded = loadRun(dir);
-        console.log(`${closingTable(writeReports(graded, dir))}\nResults: ${dir}`);
+        console.log(`${closingTable(await writeReports(graded, dir))}\nResults: ${dir}`);
         if (!isHealthy(graded)) process.exitCode = EXIT.fault;
       },
     );

@@ -6,7 +6,9 @@ import { gateCommand } from './gate.ts';
 import { gradeCommand } from './grade.ts';
 import { importCommand } from './import.ts';
 import { initCommand } from './init.ts';
+import { reportCommand } from './report.ts';
 import { runCommand } from './run.ts';
+import { tuneCommand } from './tune.ts';
 
 const program = new Command('context-evals').description(
   'Measures what an agent forgets, and what it costs, under each way of managing its context.',
@@ -17,7 +19,9 @@ for (const command of [
   checkCommand,
   gradeCommand,
   checkGraderCommand,
+  reportCommand,
   gateCommand,
+  tuneCommand,
   initCommand,
 ])
   program.addCommand(command());

@@ -120,6 +120,8 @@ export interface Manifest {
   version: typeof RUN_VERSION;
   startedAt: string;
   finished: boolean;
+  /** `whole` identifies all the sessions, of which this run took every `total`th. */
+  shard?: { index: number; total: number; whole: string };
   datasets: string[];
   model: string;
   judge?: string;

@@ -20,6 +20,16 @@ export const paths = {
     `replays/${fileName(preset)}/${fileName(session)}.${trial}.json`,
 };
 
+/** All that a report is made from, beside the manifest. */
+export const RECORD_FOLDERS = [
+  'conversations',
+  'bundles',
+  'grades',
+  'responses',
+  'replays',
+  'smallest_cases',
+];
+
 export function saveJson(dir: string, path: string, value: unknown): void {
   writeAtomically(join(dir, path), `${JSON.stringify(value)}\n`);
 }

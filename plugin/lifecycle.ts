@@ -1,24 +1,22 @@
 import { relative, resolve } from 'node:path';
 import type { EvaluateResult, TestSuite } from 'promptfoo';
 import { type Manifest, RUN_VERSION } from '../core/bundle.ts';
-import type { Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
-import { fingerprint } from '../core/files.ts';
 import { paths, saveJson } from '../core/run-folder.ts';
-import { isQuestion } from '../datasets/questions.ts';
-import { billOf } from '../providers/bill.ts';
 import { Column } from '../providers/column.ts';
 import { checkComparable, readBaseline } from '../reports/baseline.ts';
 import { closingTable } from '../reports/closing-table.ts';
 import { wrap } from '../reports/format.ts';
 import { EXIT, gate, isHealthy } from '../reports/gate.ts';
+import { publishGate } from '../reports/gate-output.ts';
 import { loadRun } from '../reports/saved-run.ts';
 import { writeReports } from '../reports/write-reports.ts';
 import { closePreset, loadPreset } from '../strategies/load-preset.ts';
 import type { Preset } from '../strategies/strategy.ts';
 import { checkVendorSupport } from '../strategies/vendor/support.ts';
-import { type CellKey, current } from './current.ts';
+import { current } from './current.ts';
 import { endWith } from './ending.ts';
+import { manifestOf } from './manifest.ts';
 import { claimFolder } from './out-folder.ts';
 import type { Plan } from './plan.ts';
 import PresetProvider from './provider.ts';
@@ -39,55 +37,6 @@ let started:
 export function shown(path: string): string {
   const near = relative(process.cwd(), path);
   return near && !near.startsWith('..') ? near : path;
-}
-
-function searchNotes({ embedder }: Plan['run'], presets: Preset[], sessions: Session[]): string[] {
-  const wanting = presets
-    .filter(({ retrieval }) => retrieval === 'dense' || retrieval === 'fused')
-    .map(({ name }) => name);
-  if (embedder || (wanting.length === 0 && !sessions.some(({ corpus }) => corpus))) return [];
-  return [
-    `Search is BM25${wanting.length > 0 ? `, in ${wanting.join(' and ')} too` : ''}, since no --embeddings model is named.`,
-  ];
-}
-
-function manifestOf(
-  { run, judge, sessions, datasets, prices, notes, settings }: Plan,
-  suite: TestSuite,
-  presets: Preset[],
-): Manifest {
-  // promptfoo's filters may have left only some of the tests.
-  const keys = (suite.tests ?? []).map(({ metadata }) => metadata as Partial<CellKey> | undefined);
-  const asked = new Set(keys.map((key) => JSON.stringify([key?.session, key?.probe])));
-  return {
-    version: RUN_VERSION,
-    startedAt: new Date().toISOString(),
-    finished: false,
-    datasets,
-    model: run.model.id,
-    judge: judge?.id,
-    mode: run.mode,
-    window: run.window,
-    prices,
-    trials: settings.repeat ?? 1,
-    presets: presets.map(({ name, builtIn, tools, retrieval }) => ({
-      name,
-      builtIn,
-      ...((tools || retrieval) && { ownTools: true }),
-    })),
-    sessions: [...sessions.values()]
-      .map((session) => ({
-        id: session.id,
-        fingerprint: fingerprint(session),
-        ...(isQuestion(session) && { question: true }),
-        probes: session.probes
-          .map(({ id }) => id)
-          .filter((id) => asked.has(JSON.stringify([session.id, id]))),
-      }))
-      .filter(({ probes }) => probes.length > 0),
-    bills: [...sessions.values()].flatMap((session) => billOf(session) ?? []),
-    notes: [...notes, ...searchNotes(run, presets, [...sessions.values()])],
-  };
 }
 
 export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
@@ -144,7 +93,7 @@ export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
 
 const PROVIDER_ERROR = 2;
 
-export function finishRun(results: readonly EvaluateResult[]): void {
+export async function finishRun(results: readonly EvaluateResult[]): Promise<void> {
   if (!started) return;
   const { dir, manifest, presets, baseline, hasOwnTests, passRule } = started;
   for (const preset of presets) closePreset(preset);
@@ -152,9 +101,12 @@ export function finishRun(results: readonly EvaluateResult[]): void {
   const trials = Math.max(manifest.trials, current.trials);
   saveJson(dir, paths.manifest, { ...manifest, trials, finished: true });
   const run = loadRun(dir);
-  const lines = [closingTable(writeReports(run, dir)), `Results: ${shown(dir)}`];
+  const lines = [
+    closingTable(await writeReports(run, dir)),
+    `Results: ${shown(dir)} (open report.html)`,
+  ];
   const verdict = baseline ? gate(run, baseline) : undefined;
-  if (verdict) lines.push('', verdict.text);
+  if (verdict) lines.push('', publishGate(verdict, dir));
 
   const { ours = [], theirs = [] } = Object.groupBy(results, ({ provider }) =>
     provider.id?.startsWith('context-evals:') ? 'ours' : 'theirs',

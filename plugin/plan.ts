@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
+import type { Manifest } from '../core/bundle.ts';
 import type { Dataset, Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
+import { fingerprint } from '../core/files.ts';
 import type { Model } from '../core/model.ts';
 import { loadSheets } from '../core/price-file.ts';
 import { findSheet, type PriceSheet, scaleFor } from '../core/prices.ts';
@@ -26,6 +28,7 @@ export interface Plan {
   judge?: Model;
   datasets: string[];
   sessions: Map<string, Session>;
+  shard?: Manifest['shard'];
   prices: PriceSheet[];
   notes: string[];
 }
@@ -92,6 +95,23 @@ async function loadSessions(
   });
 }
 
+/** Every nth session. All shards of a dataset have the same `whole`, which is how a merge knows them. */
+function shardOf(
+  sessions: Plan['sessions'],
+  shard: Settings['shard'],
+): Pick<Plan, 'sessions' | 'shard'> {
+  if (!shard) return { sessions };
+  if (shard.total > sessions.size) {
+    const cause = `${sessions.size} sessions cannot fill ${shard.total} shards.`;
+    throw new InputError({ place: 'shard:', cause, remedy: `Use ${sessions.size} or fewer.` });
+  }
+  const own = [...sessions].filter((_, position) => position % shard.total === shard.index - 1);
+  return {
+    sessions: new Map(own),
+    shard: { ...shard, whole: fingerprint([...sessions.values()].map(fingerprint)) },
+  };
+}
+
 export async function makePlan(settings: Settings, configDir: string): Promise<Plan> {
   const { model: id = 'reader', datasets = ['sessions', 'tutor'] } = settings;
   const mode =
@@ -150,7 +170,7 @@ export async function makePlan(settings: Settings, configDir: string): Promise<P
     run,
     judge,
     datasets: datasets.map((source) => basename(source)),
-    sessions,
+    ...shardOf(sessions, settings.shard),
     prices,
     notes,
   };

@@ -16,6 +16,15 @@ const list = z.preprocess(
   (value) => (typeof value === 'string' ? value.split(',') : value),
   z.array(text).min(1),
 );
+const SHARD = 'Give a part and a count, from 1, such as 2/4';
+const shard = z
+  .string(SHARD)
+  .regex(/^\d+\/\d+$/, SHARD)
+  .transform((value) => ({
+    index: Number(value.split('/')[0]),
+    total: Number(value.split('/')[1]),
+  }))
+  .refine(({ index, total }) => index >= 1 && index <= total, SHARD);
 const url = z.url({ protocol: /^https?$/, error: 'Give a URL, such as http://localhost:8080/v1' });
 
 /** Each setting is a flag, a CONTEXT_EVALS_ variable and a config key, in that order of precedence. */
@@ -47,6 +56,7 @@ export const SETTINGS = {
   window: { schema: count, value: '<tokens>', help: "the context window (default: the model's)" },
   mode: { schema: z.enum(MODES), value: '<mode>', help: `${MODES.join(', ')} (default: replay)` },
   repeat: { schema: count, value: '<n>', help: 'trials of each cell' },
+  shard: { schema: shard, value: '<i/n>', help: 'run only the ith of n parts, split by session' },
   'no-cache': { schema: flag, value: '', help: 'neither read nor write the response cache' },
   baseline: { schema: text, value: '<file>', help: 'gate this run against a baseline' },
   out: { schema: text, value: '<dir>', help: "the run's folder (default: a new one under runs/)" },

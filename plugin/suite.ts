@@ -37,7 +37,7 @@ export function hooks(
   context: { suite: TestSuite; results?: EvaluateResult[] },
 ): Promise<void> {
   return exitOnBadInput(async () => {
-    if (name === 'afterAll') finishRun(context.results ?? []);
+    if (name === 'afterAll') await finishRun(context.results ?? []);
     if (name !== 'beforeAll') return;
     if (!current.plan) {
       const remedy = 'Add its generator under `tests`.';

@@ -1,8 +1,9 @@
 import { dollars, percent, whole } from './format.ts';
 import { placeOf } from './places.ts';
+import { isIdle, type PresetSummary } from './preset-summary.ts';
 import { groups, mean, sum } from './rate.ts';
 import { type Cell, isScored, measure, type SavedRun } from './saved-run.ts';
-import { isIdle, type PresetSummary, type Summary } from './summary.ts';
+import type { Summary } from './summary.ts';
 
 /** The kinds of fact of which the preset kept all, and those of which it kept half or less. */
 function strengths(cells: Cell[], run: SavedRun): { safe: string[]; weak: string[] } {

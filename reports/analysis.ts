@@ -9,20 +9,28 @@ import {
   READER_SUMMARY_NOTE,
   retrievalNotes,
 } from './closing-table.ts';
-import { intervalText, percent, rateText, whole } from './format.ts';
+import {
+  costRows,
+  differenceRows,
+  FACETS,
+  facetRows,
+  outcomeRows,
+  speedRows,
+  withInterval,
+} from './decision-tables.ts';
+import { percent, whole } from './format.ts';
 import { bullets, folded, plain, section, table } from './markdown.ts';
-import { groups, mean, type Rate, sum } from './rate.ts';
+import { isIdle } from './preset-summary.ts';
+import { groups, mean, sum } from './rate.ts';
 import { type Cell, isScored, measure, type SavedRun } from './saved-run.ts';
 import { smallestCases } from './smallest-cases.ts';
-import { isIdle, type Summary } from './summary.ts';
+import type { Summary } from './summary.ts';
 import { surprisesOf } from './surprises.ts';
 import { liveRows, questionRows } from './tool-tables.ts';
 
 /** Up to this many cells are each written out. A larger run must still fit a pull request. */
 const FEW_CELLS = 120;
 
-const withInterval = (rate: Rate | null): string =>
-  rate ? `${rateText(rate)} (${intervalText(rate)}, n=${rate.n})` : '-';
 const cellLabel = (
   cell: Pick<Cell, 'preset' | 'session' | 'trial'> & { probe: string },
   { trials }: Summary,
@@ -78,6 +86,25 @@ function results(summary: Summary): string {
     marked && `† ${READER_SUMMARY_NOTE}`,
     ...retrievalNotes(summary).map((note) => plain(note)),
     plain(costNote(summary)),
+  );
+}
+
+function details(run: SavedRun, summary: Summary): string {
+  const facets = Object.entries(FACETS).map(
+    ([facet, title]) =>
+      [`By ${title}`, facetRows(run, summary, facet as keyof typeof FACETS)] as const,
+  );
+  const answers = summary.languageModel
+    ? [
+        ['Outcomes', outcomeRows(summary)] as const,
+        ['Latency and tool calls', speedRows(run, summary)] as const,
+      ]
+    : [];
+  return section(
+    'In detail',
+    ...[...facets, ...answers].map(
+      ([title, rows]) => rows.length > 1 && folded(title, textTable(rows) ?? ''),
+    ),
   );
 }
 
@@ -205,7 +232,12 @@ export function analysis(run: SavedRun, summary: Summary): string {
   );
   const parts = [
     `# context-evals: ${plain(summary.datasets.join(', '))}`,
-    `${plain(describeRun(summary))}.`,
+    summary.sessions > 0 &&
+      [
+        `**${plain(summary.recommendation.text, 1000)}**`,
+        ...summary.recommendation.caveats.map((text) => plain(text, 1000)),
+      ].join(' '),
+    `${plain(describeRun(summary))}. Prices: ${plain(summary.prices.map(({ id, date }) => `${id} (${date})`).join(', ') || 'unknown')}.`,
     !summary.languageModel && READER_NOTE,
     section(
       'Alarms',
@@ -214,9 +246,14 @@ export function analysis(run: SavedRun, summary: Summary): string {
     ),
     (summary.sessions > 0 || summary.judge) && results(summary),
     billSection(summary.bills),
+    section('Against full history', textTable(differenceRows(summary))),
+    ...summary.prices.map(({ id }, sheet) =>
+      section(`Cost on ${plain(id)}`, textTable(costRows(summary, sheet))),
+    ),
     section('Live sessions', textTable(liveRows(summary))),
     section('Single-turn questions', textTable(questionRows(summary))),
     summary.sessions > 0 && section('When to use each preset', bullets(advice, advice.length)),
+    details(run, summary),
     byConversation(run, summary),
     keptAndLost(run, summary),
     surprises(run, summary),

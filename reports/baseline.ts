@@ -9,8 +9,15 @@ import { type Cell, headlineOf, isScored, measure, type SavedRun } from './saved
 
 const VERSION = 1;
 
+const limits = z.strictObject({
+  maxCost: z.number().optional(),
+  maxContext: z.number().optional(),
+});
+export type Limits = z.infer<typeof limits>;
+
 const schema = z.object({
   version: z.number(),
+  limits: limits.optional(),
   model: z.string(),
   judge: z.string().optional(),
   mode: z.string(),

@@ -2,7 +2,8 @@ import { UNKNOWN_PRICES } from '../core/prices.ts';
 import type { Agreement } from './agreement.ts';
 import { billNotes } from './bills.ts';
 import { counted, dollars, intervalText, percent, rateText, whole, wrap } from './format.ts';
-import { isIdle, type PresetCost, type PresetSummary, type Summary } from './summary.ts';
+import { isIdle, type PresetCost, type PresetSummary } from './preset-summary.ts';
+import type { Summary } from './summary.ts';
 import { liveRows, questionRows } from './tool-tables.ts';
 
 const WIDTH = 100;
@@ -163,6 +164,7 @@ export function closingTable(summary: Summary): string {
     wrap(describeRun(summary)),
     ...tables.map((lines) => lines.join('\n')),
     paragraphs.join('\n'),
+    summary.sessions > 0 ? wrap(summary.recommendation.text, { indent: '  ' }) : '',
   ]
     .filter(Boolean)
     .join('\n\n');

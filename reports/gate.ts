@@ -1,9 +1,34 @@
 import { lostBy } from '../assertions/score.ts';
-import { type Baseline, baselineOf, checkComparable, gated, readBaseline } from './baseline.ts';
-import { counted, wrap } from './format.ts';
+import {
+  type Baseline,
+  baselineOf,
+  checkComparable,
+  gated,
+  type Limits,
+  readBaseline,
+} from './baseline.ts';
+import { counted, dollars, percent, whole } from './format.ts';
+import { type Drop, differenceOf, judgeDrops, TOLERATED_DROP } from './paired.ts';
+import { presetSummaries } from './preset-summary.ts';
+import { groups } from './rate.ts';
 import type { SavedRun } from './saved-run.ts';
+import { sessionCosts } from './session-cost.ts';
 
 export const EXIT = { healthy: 0, fault: 1, regression: 100 } as const;
+
+export interface Check {
+  name: string;
+  verdict: Drop | 'error';
+  message: string;
+  details: string[];
+}
+
+export interface GateResult {
+  baseline: string;
+  verdict: Check['verdict'];
+  exitCode: number;
+  checks: Check[];
+}
 
 /** Whether every cell and session has a result. Red cells and overflows are results. */
 export function isHealthy({ manifest, cells, replays, missing }: SavedRun): boolean {
@@ -41,57 +66,128 @@ function pairsOf(before: Baseline['results'], after: Baseline['results']): Pair[
   );
 }
 
-function causeOf({ preset, session, probe }: Pair, run: SavedRun): string {
+function lossLine({ preset, session, probe }: Pair, run: SavedRun): string {
   const own = run.cells.filter(
     (cell) => cell.preset === preset && cell.session === session && cell.probe.id === probe,
   );
   const missed = own.find((cell) => !gated(cell, run.manifest));
-  return missed ? lostBy(missed, missed.score.recall) || 'its source was not found' : '';
+  return `${preset} lost ${session}/${probe} (${(missed && lostBy(missed, missed.score.recall)) || 'its source was not found'})`;
 }
 
-/** Compares a run with a baseline, probe by probe. */
-export function gate(run: SavedRun, path: string): { exitCode: number; text: string } {
+/** Exact for the offline reader, which always gives the same run. A paired test for a model, which does not. */
+function recallChecks(pairs: Pair[], run: SavedRun): Check[] {
+  const presets = groups(pairs, ({ preset }) => preset).map((own) =>
+    own.map((pair) => ({ ...pair, change: (pair.after ?? 0) - (pair.before ?? 0) })),
+  );
+  const sampled = run.manifest.model === 'reader' ? undefined : judgeDrops(presets);
+  return presets.map((changes, index) => {
+    const lost = changes.filter(({ change }) => change < 0);
+    const verdict = sampled?.[index] ?? (lost.length > 0 ? 'regression' : 'pass');
+    const tally = `${counted(lost.length, 'probe')} lost and ${changes.filter(({ change }) => change > 0).length} gained, of ${changes.length}`;
+    const more = differenceOf(changes)?.moreSessions;
+    const reading = {
+      pass: lost.length > 0 ? ', which is within the noise' : '',
+      regression: sampled ? ', which is more than noise' : '',
+      inconclusive: `: a drop of ${percent(TOLERATED_DROP)} is neither shown nor ruled out${more ? `, and about ${counted(more, 'more session')} would settle it` : ''}`,
+    };
+    const details = verdict === 'pass' ? [] : lost.map((pair) => lossLine(pair, run));
+    return { name: changes[0]?.preset ?? '', verdict, message: tally + reading[verdict], details };
+  });
+}
+
+function completenessChecks(pairs: Pair[], run: SavedRun): Check[] {
+  const gaps = (
+    [
+      ['before', 'the baseline'],
+      ['after', 'this run'],
+    ] as const
+  ).flatMap(([side, lacks]) => {
+    const absent = pairs.filter((pair) => pair[side] === undefined);
+    const presets = [...new Set(absent.map(({ preset }) => preset))].join(', ');
+    return absent.length > 0
+      ? [`cannot compare ${counted(absent.length, 'cell')} of ${presets}, which ${lacks} lacks`]
+      : [];
+  });
+  const faults = [...gaps, ...(isHealthy(run) ? [] : ['the run has errors, or did not finish'])];
+  return faults.map((message) => ({
+    name: 'completeness',
+    verdict: 'error',
+    message,
+    details: [],
+  }));
+}
+
+function overflowChecks(baseline: Baseline, now: Baseline): Check[] {
+  return Object.entries(now.overflows).flatMap(([preset, sessions]): Check[] => {
+    const fresh = sessions.filter(
+      (session) => baseline.results[preset] && !baseline.overflows[preset]?.includes(session),
+    );
+    return fresh.length > 0
+      ? [
+          {
+            name: `${preset} window`,
+            verdict: 'regression',
+            message: `now overflows in ${fresh.join(', ')}`,
+            details: [],
+          },
+        ]
+      : [];
+  });
+}
+
+/** Limits are for what you ship, so the reference and the control are exempt where there is anything else. */
+function limitChecks({ maxCost, maxContext }: Limits, run: SavedRun): Check[] {
+  if (maxCost === undefined && maxContext === undefined) return [];
+  const all = presetSummaries(run, sessionCosts(run.replays, run.manifest));
+  const shipped = all.filter(
+    ({ builtIn }) => builtIn !== 'full_history' && builtIn !== 'no_history',
+  );
+  return (shipped.length > 0 ? shipped : all).flatMap(({ name, costs, peakContext }) => {
+    const limits = [
+      { what: 'cost a turn', value: costs[0]?.perTurnUsd ?? null, limit: maxCost, show: dollars },
+      { what: 'peak context', value: peakContext, limit: maxContext, show: whole },
+    ];
+    return limits.flatMap(({ what, value, limit, show }): Check[] => {
+      if (limit === undefined) return [];
+      const verdict = value === null ? 'error' : value > limit ? 'regression' : 'pass';
+      return [
+        {
+          name: `${name} ${what}`,
+          verdict,
+          message: `${value === null ? 'unknown' : show(value)}, and the limit is ${show(limit)}`,
+          details: [],
+        },
+      ];
+    });
+  });
+}
+
+/** Compares a run with a baseline. `limits` replace those that the baseline holds. */
+export function gate(run: SavedRun, path: string, limits: Limits = {}): GateResult {
   const baseline = readBaseline(path);
   checkComparable(baseline, run.manifest, path);
   const now = baselineOf(run);
   const pairs = pairsOf(baseline.results, now.results);
-  const compared = pairs.filter(({ before, after }) => before !== undefined && after !== undefined);
-  const lost = compared.filter(({ before, after }) => (after ?? 0) < (before ?? 0));
-  const overflows = Object.entries(now.overflows).flatMap(([preset, sessions]) =>
-    sessions
-      .filter(
-        (session) => baseline.results[preset] && !baseline.overflows[preset]?.includes(session),
-      )
-      .map((session) => `Gate: ${preset} now overflows in ${session}.`),
-  );
-
-  const lines = lost.map((pair) => {
-    const line = `${pair.preset} lost ${pair.session}/${pair.probe} (${causeOf(pair, run)})`;
-    return `  ${wrap(line, { width: 98, indent: '    ' })}`;
-  });
-  if (lost.length > 0)
-    lines.unshift(`Gate: ${counted(lost.length, 'probe')} lost against ${path}.`);
-  lines.push(...overflows);
-  for (const [side, lacks] of [
-    ['before', 'the baseline'],
-    ['after', 'this run'],
-  ] as const) {
-    const absent = pairs.filter((pair) => pair[side] === undefined);
-    const presets = [...new Set(absent.map(({ preset }) => preset))].join(', ');
-    if (absent.length > 0)
-      lines.push(
-        wrap(
-          `Gate: cannot compare ${counted(absent.length, 'cell')} of ${presets}, which ${lacks} lacks.`,
-        ),
-      );
-  }
-  if (!isHealthy(run)) lines.push('Gate: failed, because the run has errors or is incomplete.');
-  if (lines.length === 0) {
-    return {
-      exitCode: EXIT.healthy,
-      text: `Gate: passed. Nothing lost in ${counted(pairs.length, 'cell')} against ${path}.`,
-    };
-  }
-  const regressed = isHealthy(run) && lost.length + overflows.length > 0;
-  return { exitCode: regressed ? EXIT.regression : EXIT.fault, text: lines.join('\n') };
+  const checks = [
+    ...recallChecks(
+      pairs.filter(({ before, after }) => before !== undefined && after !== undefined),
+      run,
+    ),
+    ...overflowChecks(baseline, now),
+    ...limitChecks({ ...baseline.limits, ...limits }, run),
+    ...completenessChecks(pairs, run),
+  ];
+  const has = (verdict: Check['verdict']): boolean =>
+    checks.some((check) => check.verdict === verdict);
+  // In a healthy run, a proven regression outranks cells that cannot be compared.
+  const verdict = isHealthy(run)
+    ? ((['regression', 'error', 'inconclusive'] as const).find(has) ?? 'pass')
+    : 'error';
+  const exitCode = {
+    regression: EXIT.regression,
+    error: EXIT.fault,
+    inconclusive: EXIT.healthy,
+    pass: EXIT.healthy,
+  }[verdict];
+  return { baseline: path, verdict, exitCode, checks };
 }

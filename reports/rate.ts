@@ -28,7 +28,8 @@ export function groups<T>(items: readonly T[], key: (item: T) => string): T[][] 
 
 /**
  * The Korn–Graubard interval: Clopper–Pearson's, on the number of independent observations that
- * the clustered ones are worth. At 0% or 100% the data cannot tell that number, so a session is one.
+ * the clustered ones are worth. At 0% or 100% the data cannot tell that number, so a session is one,
+ * and near them it can tell little, so the number grows only with the rarer outcome.
  */
 function interval(clusters: number[][]): [number, number] {
   const count = clusters.length;
@@ -39,10 +40,10 @@ function interval(clusters: number[][]): [number, number] {
   const variance = ((count / (count - 1)) * squares) / n ** 2;
   const fewSessions =
     (jStat.studentt.inv(0.975, n - 1) / jStat.studentt.inv(0.975, count - 1)) ** 2;
-  const worth =
-    share === 0 || share === 1
-      ? count
-      : Math.min(n, (share * (1 - share)) / variance) * fewSessions;
+  const rarer = n * Math.min(share, 1 - share);
+  const measured =
+    rarer === 0 ? count : Math.min(n, (share * (1 - share)) / variance) * fewSessions;
+  const worth = Math.min(measured, count * (1 + rarer / 4));
   const hits = share * worth;
   return [
     share === 0 ? 0 : jStat.beta.inv(0.025, hits, worth - hits + 1),

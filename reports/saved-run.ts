@@ -34,20 +34,24 @@ export function readPersonScores(dir: string): Record<string, PersonScores> {
     : {};
 }
 
-export function loadRun(dir: string): SavedRun {
+export function readManifest(dir: string): Manifest {
   if (!existsSync(join(dir, paths.manifest))) {
     const remedy = "Name a run's folder, such as runs/latest.";
     throw new InputError({ place: dir, cause: `there is no ${paths.manifest} here.`, remedy });
   }
-  const read = <T>(path: string, needed: (keyof T & string)[]): T[] =>
-    existsSync(join(dir, path)) ? [readStored<T>(join(dir, path), RUN_VERSION, needed)] : [];
-  const manifest = readStored<Manifest>(join(dir, paths.manifest), RUN_VERSION, [
+  return readStored<Manifest>(join(dir, paths.manifest), RUN_VERSION, [
     'presets',
     'sessions',
     'trials',
     'prices',
     'model',
   ]);
+}
+
+export function loadRun(dir: string): SavedRun {
+  const manifest = readManifest(dir);
+  const read = <T>(path: string, needed: (keyof T & string)[]): T[] =>
+    existsSync(join(dir, path)) ? [readStored<T>(join(dir, path), RUN_VERSION, needed)] : [];
   const trials = manifest.presets.flatMap(({ name: preset }) =>
     manifest.sessions.flatMap(({ id: session, probes }) =>
       Array.from({ length: manifest.trials }, (_, index) => ({

@@ -4,7 +4,7 @@ import { analysis } from './analysis.ts';
 import { resultsCsv, sessionsCsv, turnsCsv } from './csv.ts';
 import type { SavedRun } from './saved-run.ts';
 import { costByTurn, sessionCosts } from './session-cost.ts';
-import { type Summary, summarise } from './summary.ts';
+import { type Summary, type SummaryOptions, summarise } from './summary.ts';
 
 /** Each summary as it was written, named by preset, session, probe where it was for one, trial and number. */
 function summaryFiles({ replays, cells, manifest }: SavedRun): [string, string][] {
@@ -19,10 +19,14 @@ function summaryFiles({ replays, cells, manifest }: SavedRun): [string, string][
   });
 }
 
-export function writeReports(run: SavedRun, dir: string): Summary {
+export async function writeReports(
+  run: SavedRun,
+  dir: string,
+  options?: SummaryOptions,
+): Promise<Summary> {
   const write = (name: string, text: string): void => writeAtomically(join(dir, name), text);
   const costs = sessionCosts(run.replays, run.manifest);
-  const summary = summarise(run, costs);
+  const summary = summarise(run, costs, options);
   write('results.csv', resultsCsv(run.cells));
   write('sessions.csv', sessionsCsv(costs));
   if (run.manifest.mode === 'live')
@@ -33,5 +37,8 @@ export function writeReports(run: SavedRun, dir: string): Summary {
   write('summary.json', `${JSON.stringify(summary, null, 2)}\n`);
   write('analysis.md', analysis(run, summary));
   for (const [name, text] of summaryFiles(run)) write(join('compaction_summaries', name), text);
+  // The plotting library is slow to load, and most commands never draw.
+  const { reportPage } = await import('./html/page.ts');
+  write('report.html', reportPage(run, summary));
   return summary;
 }

@@ -51,6 +51,6 @@ it('exits 100 and names the lost probes when the sliding window is narrowed', as
   });
   expect(code).toBe(100);
   const lost = stdout.match(/^ {2}\S+ lost \S+\/\S+/gm);
-  expect(stdout).toContain(`Gate: ${lost.length} probes lost`);
+  expect(stdout).toContain(`sliding_window: ${lost.length} probes lost`);
   expect(lost.every((line) => line.includes('sliding_window'))).toBe(true);
 });

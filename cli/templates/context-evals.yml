@@ -1,5 +1,5 @@
-# Runs promptfooconfig.yaml, and fails where a fact that the baseline kept is lost.
-# To make the baseline, run the suite and commit the file that this writes:
+# Runs promptfooconfig.yaml in shards, merges them, and fails where a fact that the baseline kept is
+# lost. To make the baseline, run the suite and commit the file that this writes:
 #   npx context-evals gate runs/latest --baseline evals/baseline.json --update
 name: context-evals
 
@@ -12,7 +12,33 @@ permissions:
   contents: read
 
 jobs:
-  evals:
+  shard:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        # Add numbers as the dataset grows: at most one a session.
+        shard: [1, 2]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          cache: npm
+      - run: npm ci
+      - run: npx context-evals run --shard "$SHARD" --out runs/shard
+        env:
+          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: shard-${{ matrix.shard }}
+          path: runs/shard
+
+  gate:
+    needs: shard
+    # It runs after a failed shard too, and then fails with the reason.
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
@@ -21,14 +47,20 @@ jobs:
           node-version: 24
           cache: npm
       - run: npm ci
-      - name: Run the suite
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          path: runs/shards
+      - run: npx context-evals report runs/shards/* --out runs/ci
+      - name: Gate
         run: |
           if [ -f evals/baseline.json ]; then
-            npx context-evals run --out runs/ci --baseline evals/baseline.json
+            npx context-evals gate runs/ci --baseline evals/baseline.json
           else
             echo "::notice::There is no evals/baseline.json, so this run is not gated."
-            npx context-evals run --out runs/ci
           fi
+      - if: ${{ !cancelled() && hashFiles('runs/ci/analysis.md') != '' }}
+        run: cat runs/ci/analysis.md >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

@@ -1,0 +1,73 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { findPackageJSON } from 'node:module';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { isBundled } from '../datasets/load.ts';
+import { pluginFile } from '../plugin/test-cases.ts';
+
+// promptfoo reads these before its config. Its own fetch does not verify TLS without the last.
+const PRIVATE = {
+  PROMPTFOO_DISABLE_TELEMETRY: '1',
+  PROMPTFOO_DISABLE_UPDATE: '1',
+  PROMPTFOO_INSECURE_SSL: 'false',
+};
+
+export interface EvaluateOptions {
+  env: Record<string, string>;
+  concurrency?: number;
+  /** Collects the output instead of showing it. */
+  quiet?: boolean;
+}
+
+export interface Evaluated {
+  exitCode: number;
+  output: string;
+}
+
+/** Runs `promptfoo eval` on a config. */
+export async function evaluate(
+  config: string,
+  { env, concurrency, quiet }: EvaluateOptions,
+): Promise<Evaluated> {
+  const manifest = findPackageJSON('promptfoo', import.meta.url) as string;
+  const bin = join(dirname(manifest), JSON.parse(readFileSync(manifest, 'utf8')).bin.promptfoo);
+  const limit = concurrency ? ['--max-concurrency', String(concurrency)] : [];
+  const child = spawn(process.execPath, [bin, 'eval', '--no-table', '--config', config, ...limit], {
+    stdio: quiet ? 'pipe' : 'inherit',
+    env: { ...PRIVATE, ...process.env, ...env },
+  });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream?.on('data', (chunk) => {
+      output += chunk;
+    });
+  }
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
+  const [code] = await once(child, 'close');
+  return { exitCode: code ?? 1, output };
+}
+
+/** The same, on a config made for these datasets and columns. */
+export async function evaluateColumns(
+  { datasets, providers }: { datasets: string[]; providers: { label: string; config: object }[] },
+  options: EvaluateOptions,
+): Promise<Evaluated> {
+  const sources = datasets.map((source) => (isBundled(source) ? source : resolve(source)));
+  const config = {
+    description: 'context-evals run',
+    providers: providers.map((provider) => ({ id: pluginFile('provider'), ...provider })),
+    tests: [{ path: `${pluginFile('suite')}:tests`, config: { datasets: sources } }],
+    prompts: ['{{question}}'],
+    extensions: [`${pluginFile('suite')}:hooks`],
+  };
+  const dir = mkdtempSync(join(tmpdir(), 'context-evals-'));
+  try {
+    const path = join(dir, 'promptfooconfig.json');
+    writeFileSync(path, JSON.stringify(config));
+    return await evaluate(path, options);
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
+}

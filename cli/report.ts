@@ -1,0 +1,44 @@
+import { resolve } from 'node:path';
+import { Command } from 'commander';
+import { loadSheets } from '../core/price-file.ts';
+import { claimFolder } from '../plugin/out-folder.ts';
+import { closingTable } from '../reports/closing-table.ts';
+import { EXIT, isHealthy } from '../reports/gate.ts';
+import { mergedManifest, mergeRuns } from '../reports/merge.ts';
+import type { Constraint } from '../reports/recommend.ts';
+import { loadRun } from '../reports/saved-run.ts';
+import { writeReports } from '../reports/write-reports.ts';
+import { positiveInteger, withConstraint } from './arguments.ts';
+import { settingsOf, withSettings } from './settings-flags.ts';
+
+export function reportCommand(): Command {
+  const command = new Command('report')
+    .description(
+      'write the reports of a saved run again, on other prices or for a constraint; or merge shards',
+    )
+    .argument('<run...>', "a run's folder, or the folders of its shards")
+    .option('--turns-per-day <n>', 'for the monthly bill (default: 1000)', positiveInteger)
+    .action(
+      async (
+        dirs: [string, ...string[]],
+        options: Constraint & { turnsPerDay?: number } & Record<string, unknown>,
+      ) => {
+        const { prices: names, out } = settingsOf(options);
+        const prices = names && loadSheets(names, '.');
+        let [dir] = dirs;
+        if (dirs.length > 1 || (out && out !== resolve(dir))) {
+          const manifest = mergedManifest(dirs);
+          dir = claimFolder(out);
+          mergeRuns(dirs, { ...manifest, prices: prices ?? manifest.prices }, dir);
+        }
+        const saved = loadRun(dir);
+        const run = {
+          ...saved,
+          manifest: { ...saved.manifest, prices: prices ?? saved.manifest.prices },
+        };
+        console.log(`${closingTable(await writeReports(run, dir, options))}\nResults: ${dir}`);
+        if (!isHealthy(run)) process.exitCode = EXIT.fault;
+      },
+    );
+  return withSettings(withConstraint(command), ['prices', 'out']);
+}

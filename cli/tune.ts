@@ -1,0 +1,143 @@
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { stringify } from 'yaml';
+import { InputError } from '../core/errors.ts';
+import { writeAtomically } from '../core/files.ts';
+import { isQuestion } from '../datasets/questions.ts';
+import { claimFolder } from '../plugin/out-folder.ts';
+import { makePlan } from '../plugin/plan.ts';
+import { variableOf } from '../plugin/settings.ts';
+import { wrap } from '../reports/format.ts';
+import { EXIT, isHealthy } from '../reports/gate.ts';
+import { type Constraint, describePreset, meets } from '../reports/recommend.ts';
+import { loadRun } from '../reports/saved-run.ts';
+import { sessionCosts } from '../reports/session-cost.ts';
+import { type Summary, summarise } from '../reports/summary.ts';
+import { type Candidate, candidates } from '../strategies/candidates.ts';
+import { concurrencyOption, withConstraint } from './arguments.ts';
+import { evaluateColumns } from './evaluate.ts';
+import { environmentOf, settingsOf, withSettings } from './settings-flags.ts';
+
+type Options = Constraint & { maxConcurrency?: number } & Record<string, unknown>;
+
+const say = (text: string): void => console.log(wrap(text));
+
+async function tune(datasets: string[], options: Options): Promise<number> {
+  const settings = settingsOf(options);
+  const plan = await makePlan({ ...settings, datasets, shard: undefined }, '.');
+  const refuse = (cause: string, remedy: string): InputError =>
+    new InputError({ place: datasets.join(', '), cause, remedy });
+  if ([...plan.sessions.values()].filter((session) => !isQuestion(session)).length < 2) {
+    throw refuse(
+      'tuning needs two sessions or more: some to choose on, and some to check on.',
+      'Add sessions.',
+    );
+  }
+  if (plan.run.mode === 'once' || plan.prices.length === 0) {
+    throw refuse(
+      'there is no session cost to compare.',
+      'Use --mode replay, and name --prices for a model that has none.',
+    );
+  }
+  const dir = claimFolder(settings.out);
+  const half = async (
+    name: string,
+    shard: string,
+    columns: Candidate[],
+  ): Promise<Summary | undefined> => {
+    const out = join(dir, name);
+    const env = {
+      ...environmentOf(options),
+      [variableOf('out')]: out,
+      [variableOf('shard')]: shard,
+      [variableOf('baseline')]: '',
+    };
+    const providers = columns.map(({ name: label, strategies }) => ({
+      label,
+      config: label === 'full_history' ? {} : { strategies },
+    }));
+    console.log(`Running ${columns.length} presets on the ${name} half…`);
+    const { exitCode, output } = await evaluateColumns(
+      { datasets, providers },
+      { env, concurrency: options.maxConcurrency, quiet: true },
+    );
+    const run = exitCode === EXIT.healthy ? loadRun(out) : undefined;
+    if (run && isHealthy(run))
+      return summarise(run, sessionCosts(run.replays, run.manifest), options);
+    console.error(output);
+    return undefined;
+  };
+
+  const tried = candidates({
+    room: Math.min(plan.run.window, options.maxContext ?? plan.run.window),
+    summarisers: plan.run.model.id !== 'reader',
+  });
+  const chosen = await half('first', '1/2', tried);
+  if (!chosen) return EXIT.fault;
+  const winner = tried.find(({ name }) => name === chosen.recommendation.preset);
+  if (!winner) {
+    say(
+      `Nothing qualifies. ${[chosen.recommendation.text, ...chosen.recommendation.caveats].join(' ')} No preset file was written.`,
+    );
+    return EXIT.healthy;
+  }
+  const checked = await half(
+    'second',
+    '2/2',
+    tried.filter(({ name }) => name === winner.name || name === 'full_history'),
+  );
+  if (!checked) return EXIT.fault;
+
+  const path = join(dir, 'preset.yaml');
+  writeAtomically(path, stringify({ version: 1, ...winner }));
+  say(
+    winner.name === 'full_history'
+      ? 'Full history wins: nothing that meets the constraint is cheaper.'
+      : `Chosen on ${chosen.sessions} sessions: ${winner.name}.`,
+  );
+  say(`On the other ${checked.sessions}, which had no part in the choice:`);
+  for (const preset of checked.presets) {
+    say(
+      `- ${preset.name} ${preset.statuses.overflow || preset.stopped ? 'overflows' : describePreset(preset, checked.headline)}.`,
+    );
+  }
+  const own = checked.presets.find(({ name }) => name === winner.name);
+  const holds =
+    own && !own.statuses.overflow && !own.stopped && meets(own, options, checked.headline);
+  say(
+    holds
+      ? 'It meets the constraint there too.'
+      : 'It does NOT meet the constraint there. Do not rely on it: add sessions, or raise --min-recall for a margin.',
+  );
+  if (!checked.languageModel)
+    say('Offline, the figure is kept, not recall, and no summarising preset was tried.');
+  console.log(`Wrote ${path}`);
+  return EXIT.healthy;
+}
+
+export function tuneCommand(): Command {
+  const command = new Command('tune')
+    .description(
+      'find the cheapest preset that meets a constraint on half of the sessions, and check it on the rest',
+    )
+    .argument('<dataset...>', 'a bundled name, a dataset file or a raw transcript')
+    .addOption(concurrencyOption())
+    .action(async (datasets: string[], options: Options) => {
+      process.exitCode = await tune(datasets, options);
+    });
+  const names = [
+    'model',
+    'base-url',
+    'judge',
+    'judge-base-url',
+    'embeddings',
+    'embeddings-base-url',
+    'prices',
+    'window',
+    'mode',
+    'repeat',
+    'no-cache',
+    'out',
+  ] as const;
+  return withSettings(withConstraint(command, { floorRequired: true }), [...names]);
+}

@@ -1,0 +1,196 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { expect, it, onTestFinished } from 'vitest';
+import { parse } from 'yaml';
+import { dataset, smallSession } from './support/conversations.ts';
+import { project, ROOT } from './support/project.ts';
+import { serve } from './support/serve.ts';
+
+const onPath = (...names) =>
+  names
+    .flatMap((name) => process.env.PATH.split(delimiter).map((dir) => join(dir, name)))
+    .find(existsSync);
+const sessions = (count, options) =>
+  dataset(
+    ...Array.from({ length: count }, (_, index) =>
+      smallSession(`s${index}`, { turns: 6 + index, ...options }),
+    ),
+  );
+const PRESETS = ['--presets', 'full_history,sliding_window,compaction'];
+
+it('merged shards give the summary of one run, which can be repriced and gated', async () => {
+  const { cli, read, json, csv } = project({ 'd.json': sessions(3) });
+  const run = (...more) => cli(['run', 'd.json', ...PRESETS, ...more]);
+  await Promise.all([
+    run('--out', 'one'),
+    run('--shard', '1/2', '--out', 'a'),
+    run('--shard', '2/2', '--out', 'b'),
+  ]);
+  expect((await cli(['report', 'b', 'a', '--out', 'both'])).code).toBe(0);
+  for (const file of ['summary.json', 'results.csv', 'sessions.csv'])
+    expect(read(`both/${file}`)).toBe(read(`one/${file}`));
+
+  await cli(['gate', 'one', '--baseline', 'base.json', '--update']);
+  expect((await cli(['gate', 'both', '--baseline', 'base.json'])).code).toBe(0);
+  expect(await cli(['report', 'a', '--out', 'half'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('Shard 2 of 2 is missing'),
+  });
+  expect((await cli(['gate', 'half', '--baseline', 'base.json'])).code).toBe(1);
+  expect((await cli(['report', 'a', 'a'])).stderr).toContain('in an earlier run too');
+
+  const limited = await cli(['gate', 'both', '--baseline', 'base.json', '--max-context', '5000'], {
+    GITHUB_STEP_SUMMARY: 'step.md',
+  });
+  expect(limited.code).toBe(100);
+  expect(read('both/junit.xml')).toMatch(
+    /name="compaction peak context"><failure message="[\d,]+, and the limit is 5,000"/,
+  );
+  expect(read('step.md')).toContain('| sliding_window | passed |');
+
+  await cli([
+    'report',
+    'one',
+    '--prices',
+    'gpt-6-luna',
+    '--turns-per-day',
+    '10',
+    '--min-recall',
+    '30%',
+  ]);
+  expect(new Set(csv('one/sessions.csv').map(({ prices }) => prices))).toEqual(
+    new Set(['gpt-6-luna']),
+  );
+  const [cost] = json('one/summary.json').presets[0].costs;
+  expect(cost.monthlyUsd).toBeCloseTo(cost.perTurnUsd * 300, 10);
+  expect(read('one/analysis.md')).toContain('the cheapest with kept of at least 30%');
+});
+
+it("gates a model's run by a paired test, with inconclusive as a third verdict", async () => {
+  let forgets = 0;
+  const server = await serve({
+    reply: ({ text }) =>
+      text.includes(`part ${13 - forgets}.`) && forgets ? 'No idea.' : '9431 zq-77120 Tamarind',
+  });
+  const { cli, read } = project({ 'd.json': sessions(8, { resultTokens: 20 }) });
+  const run = (...more) =>
+    cli([
+      'run',
+      'd.json',
+      '--presets',
+      'full_history',
+      '--model',
+      'openai:m',
+      '--base-url',
+      server.url,
+      '--no-cache',
+      ...more,
+    ]);
+  await run();
+  await cli(['gate', 'runs/latest', '--baseline', 'b.json', '--update']);
+  // Session n has parts 0 to 5 + n, so this many sessions lose every fact.
+  forgets = 2;
+  expect(await run('--baseline', 'b.json')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Gate: inconclusive'),
+  });
+  expect(read('runs/latest/junit.xml')).toContain('<skipped');
+  forgets = 7;
+  expect(await run('--baseline', 'b.json')).toMatchObject({
+    code: 100,
+    stdout: expect.stringContaining('21 probes lost'),
+  });
+});
+
+it('tune chooses on one half, reports on the other, and writes a preset that runs', async () => {
+  const { cli, read, json } = project({ 'd.json': sessions(4) });
+  const { code, stdout } = await cli([
+    'tune',
+    'd.json',
+    '--min-recall',
+    '0.9',
+    '--window',
+    '4000',
+    '--out',
+    't',
+  ]);
+  expect([code, stdout]).toEqual([0, expect.stringContaining('It meets the constraint there too')]);
+  const ids = (half) => json(`t/${half}/run.json`).sessions.map(({ id }) => id);
+  expect([ids('first'), ids('second')]).toEqual([
+    ['s0', 's2'],
+    ['s1', 's3'],
+  ]);
+  const qualified = json('t/first/summary.json').presets.filter(
+    ({ kept, costs }) => kept.value >= 0.9 && costs[0].perTurnUsd,
+  );
+  const cheapest = Math.min(...qualified.map(({ costs }) => costs[0].perTurnUsd));
+  expect(
+    qualified.find(({ name }) => name === parse(read('t/preset.yaml')).name).costs[0].perTurnUsd,
+  ).toBe(cheapest);
+  expect(
+    (await cli(['run', 'd.json', '--presets', 't/preset.yaml', '--window', '4000'])).stdout,
+  ).toMatch(/ 100% /);
+
+  const impossible = await cli([
+    'tune',
+    'd.json',
+    '--min-recall',
+    '1',
+    '--max-cost',
+    '0.0000001',
+    '--out',
+    'u',
+  ]);
+  expect(impossible.stdout).toContain('Nothing qualifies');
+});
+
+const browser = onPath('chromium', 'chromium-browser', 'google-chrome');
+it.skipIf(!browser)(
+  'the report leads from a lost fact to its cause, offline, and runs no markup (needs Chromium)',
+  async () => {
+    const attack =
+      '</script></pre><img src="http://127.0.0.1:9/x" onerror="window.hit=1"><script>window.hit=1</script>';
+    const session = smallSession(`s${attack}`);
+    session.messages[1].content += ` ${attack}`;
+    session.probes[0].question += ` ${attack}`;
+    const { cli, dir } = project({ 'd.json': dataset(session, smallSession('plain')) });
+    await cli(['run', 'd.json', ...PRESETS]);
+
+    const args = ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND'];
+    const chrome = await chromium.launch({ executablePath: browser, args });
+    onTestFinished(() => chrome.close());
+    const page = await chrome.newPage({ viewport: { width: 390, height: 800 } });
+    const noise = [];
+    page.on('console', (message) => noise.push(message.text()));
+    page.on('pageerror', (error) => noise.push(error.message));
+    page.on('request', (request) => request.isNavigationRequest() || noise.push(request.url()));
+    await page.goto(`file://${join(dir, 'runs/latest/report.html')}`);
+    expect(await page.textContent('h1')).toMatch(/^Use full_history: it keeps 100% of 6 facts/);
+    expect(await page.locator('svg[role=img]').count()).toBe(8);
+
+    await page.locator('button.miss').first().click();
+    await page.locator('dialog details').last().click();
+    const text = await page.textContent('dialog');
+    expect(text).toMatch(
+      /message 1 of 47, user.*sliding_window at call \d+: dropped.*The request: 2\d messages/s,
+    );
+    expect(text).toContain(attack);
+    expect(await page.textContent('dialog mark')).toBe('9431');
+    expect(
+      await page.evaluate(
+        '[window.hit, document.images.length, document.documentElement.scrollWidth]',
+      ),
+    ).toEqual([undefined, 0, 390]);
+    expect(noise).toEqual([]);
+  },
+);
+
+it.skipIf(!onPath('actionlint'))('the workflow passes actionlint (needs actionlint)', () => {
+  expect(
+    execFileSync('actionlint', [join(ROOT, 'cli/templates/context-evals.yml')], {
+      encoding: 'utf8',
+    }),
+  ).toBe('');
+});
