@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { InputError, messageOf } from './errors.ts';
 
 /** Writes the whole file or none of it, making its folder where needed. */
@@ -19,6 +19,19 @@ export function writeAtomically(path: string, text: string): void {
       remedy: 'Check its folder, and the free space on the disk.',
     });
   }
+}
+
+/** Where a path leads once links are followed, even if its end does not exist yet. */
+function realPlace(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  const parent = dirname(path);
+  return parent === path ? path : join(realPlace(parent), basename(path));
+}
+
+/** Whether a path stays in a folder, links included. */
+export function isInside(folder: string, path: string): boolean {
+  const within = relative(realPlace(resolve(folder)), realPlace(resolve(path)));
+  return within.split(sep)[0] !== '..' && !isAbsolute(within);
 }
 
 /** A short, stable digest of a value's JSON. */

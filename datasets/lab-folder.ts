@@ -3,6 +3,7 @@ import { join, parse } from 'node:path';
 import { z } from 'zod';
 import type { Dataset, Session } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
+import { isInside } from '../core/files.ts';
 import type { Tag } from '../core/message.ts';
 import { readDatasetFile } from './dataset-file.ts';
 import { readSourceFile, type SourceFile } from './document.ts';
@@ -40,6 +41,16 @@ function entryOf(folder: string, name: string): string | undefined {
   return found && join(folder, found);
 }
 
+/** Follows a link only within the folder, so that no dataset can send a model other files. */
+function confined(folder: string, path: string): string {
+  if (isInside(folder, path)) return path;
+  throw new InputError({
+    place: path,
+    cause: "this link leads outside the dataset's folder.",
+    remedy: 'Put a copy in its place.',
+  });
+}
+
 /** Half a layout counts, so that it is told what it lacks. */
 export function isLabFolder(path: string): boolean {
   return ['conversations', 'followons'].some((name) => isFolder(entryOf(path, name) ?? ''));
@@ -73,14 +84,16 @@ export function readLabFolder(folder: string): Omit<Dataset, 'source'> {
     return readSession(id, { conversation, followons: asked, tags: tags.get(id) }, notes);
   });
   const facts = entryOf(folder, 'planted_facts.md');
-  return { sessions, notes: [...notes, ...(facts ? addPredictions(facts, sessions) : [])] };
+  if (facts) notes.push(...addPredictions(confined(folder, facts), sessions));
+  return { sessions, notes };
 }
 
 /** The data files of one part of the layout, by name without the extension. */
 function filesOf(folder: string, part: string, notes: string[]): Map<string, string> {
-  const within = entryOf(folder, part) ?? '';
+  const within = entryOf(folder, part);
   const files = new Map<string, string>();
-  for (const entry of entriesOf(within).filter((name) => !LITTER.test(name))) {
+  if (!within) return files;
+  for (const entry of entriesOf(confined(folder, within)).filter((name) => !LITTER.test(name))) {
     if (!DATA_FILE.test(entry)) {
       notes.push(`Skipped ${part}/${entry}, which is not a JSON or YAML file.`);
       continue;
@@ -90,7 +103,7 @@ function filesOf(folder: string, part: string, notes: string[]): Map<string, str
       const cause = `another file in ${part}/ is also named "${id}".`;
       throw new InputError({ place, cause, remedy: 'Remove or rename one.' });
     }
-    files.set(id, place);
+    files.set(id, confined(folder, place));
   }
   return files;
 }

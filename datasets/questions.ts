@@ -1,8 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { type Corpus, isNamed } from '../core/corpus.ts';
 import type { Probe, Session } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
+import { isInside } from '../core/files.ts';
 import { readCorpus } from './corpus-folder.ts';
 import { origins } from './origins.ts';
 import { parseAt, questionSchema } from './schema.ts';
@@ -76,8 +77,7 @@ export function corpusBeside(
 ): ReturnType<typeof readCorpus> {
   const home = realpathSync(dirname(datasetPath));
   const dir = resolve(home, folder.replaceAll('\\', '/'));
-  const within = relative(home, existsSync(dir) ? realpathSync(dir) : dir);
-  if (within.split(/[\\/]/)[0] !== '..' && !isAbsolute(within)) return readCorpus(dir);
+  if (isInside(home, dir)) return readCorpus(dir);
   const remedy =
     'Move the dataset file to a folder that holds the corpus, or copy the corpus beside it.';
   throw new InputError({

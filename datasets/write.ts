@@ -3,7 +3,7 @@ import { dirname, extname, join, parse } from 'node:path';
 import { Document, visit } from 'yaml';
 import type { Probe, Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
-import { writeAtomically } from '../core/files.ts';
+import { isInside, writeAtomically } from '../core/files.ts';
 import { VERSION } from './dataset-file.ts';
 import { origins } from './origins.ts';
 import { isQuestion } from './questions.ts';
@@ -38,6 +38,13 @@ function writeCorpus(path: string, sessions: readonly Session[]): string | undef
     .map(({ path: own, text }) => ({ file: join(dirname(path), name, own), text }));
   const texts = new Map<string, string>();
   for (const { file, text } of files) {
+    if (!isInside(dirname(path), file)) {
+      throw new InputError({
+        place: file,
+        cause: "a link leads this document outside the dataset's folder.",
+        remedy: 'Remove the link, or give the dataset another name.',
+      });
+    }
     if ((texts.get(file) ?? (existsSync(file) ? readFileSync(file, 'utf8') : text)) !== text) {
       throw new InputError({
         place: file,
