@@ -1,3 +1,5 @@
+import type { Message } from '../core/message.ts';
+
 /** Shorter values are stand-ins such as "none", and hiding them would garble ordinary words. */
 const SHORTEST_SECRET = 8;
 
@@ -13,9 +15,21 @@ export function holdsSecret(text: string): boolean {
   return secrets().some((secret) => text.includes(secret));
 }
 
+const hide = (text: string, keys: string[]): string =>
+  keys.reduce((rest, key) => rest.split(key).join('[key]'), text);
+
 /** Servers quote a rejected key, whole or with its middle starred out. */
 export function redact(text: string): string {
-  return secrets()
-    .reduce((rest, secret) => rest.split(secret).join('[key]'), text)
-    .replace(/\bsk-[\w*-]{8,}/g, '[key]');
+  return hide(text, secrets()).replace(/\bsk-[\w*-]{8,}/g, '[key]');
+}
+
+/** Hides a key that the server echoed. One that the prompt holds stays: it may be the answer. */
+export function withoutEchoedKeys(reply: Message, prompt: readonly Message[]): Message {
+  const text = JSON.stringify(reply);
+  const echoed = secrets().filter((key) => {
+    const spelt = JSON.stringify(key).slice(1, -1);
+    return text.includes(spelt) && !JSON.stringify(prompt).includes(spelt);
+  });
+  if (echoed.length === 0) return reply;
+  return JSON.parse(text, (_, value) => (typeof value === 'string' ? hide(value, echoed) : value));
 }

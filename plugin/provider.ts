@@ -7,6 +7,7 @@ import type {
 } from 'promptfoo';
 import { lostBy } from '../assertions/score.ts';
 import type { Bundle } from '../core/bundle.ts';
+import { InputError } from '../core/errors.ts';
 import { paths } from '../core/run-folder.ts';
 import type { Column } from '../providers/column.ts';
 import { type CellKey, current } from './current.ts';
@@ -18,6 +19,13 @@ function outputOf({ status, fault, answer }: Bundle): string {
   if (!answer) return `(${status}: ${fault})`;
   if (!answer.text) return '(no answer)';
   return answer.text.length > SHOWN_CHARS ? `${answer.text.slice(0, SHOWN_CHARS)}…` : answer.text;
+}
+
+/** A cell records its own faults, so this one is the disk's: more calls would be paid for and lost. */
+function stopIfUnsaved(error: unknown): never {
+  if (!(error instanceof InputError)) throw error;
+  endWith(1, `Stopped. ${error.message}`);
+  process.exit(1);
 }
 
 /** One preset, as a promptfoo provider. */
@@ -66,12 +74,9 @@ export default class PresetProvider implements ApiProvider {
 
     const trial = key.trial + (context?.repeatIndex ?? 0) * (current.plan?.settings.repeat ?? 1);
     current.trials = Math.max(current.trials, trial);
-    const { bundle, spentUsd } = await this.#open.column.cell({
-      session,
-      probe,
-      trial,
-      signal: options?.abortSignal,
-    });
+    const { bundle, spentUsd } = await this.#open.column
+      .cell({ session, probe, trial, signal: options?.abortSignal })
+      .catch(stopIfUnsaved);
     const { answer } = bundle;
     const metadata = {
       status: bundle.status,
