@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isNode, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
@@ -170,7 +170,7 @@ function completeSheet(entry: z.infer<typeof SHEET>, file: string, fault: Fault)
     cache: { rule: rule ?? 'none', minTokens: 0, ...limits },
     rates: { input, output, cacheRead: cacheRead ?? input, ...writes },
     ...(longContext && { longContext }),
-    source: entry.source ?? (base ? `${file}, extending ${base.id} of ${base.date}` : file),
+    source: entry.source ?? basename(file) + (base ? `, extending ${base.id} of ${base.date}` : ''),
     date: entry.date ?? 'undated',
     ...(entry.note && { note: entry.note }),
   };

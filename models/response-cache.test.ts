@@ -60,7 +60,8 @@ test('errors, cut-off replies and replies that quote a key are not kept', async 
   });
   await expect(ask()).rejects.toThrow();
   expect((await ask()).stop).toBe('cut_off');
-  expect((await ask()).stop).toBe('done');
+  const quoted = await ask([user('Repeat made-up-key-1.')]);
+  expect(quoted.message.content).toBe('It is made-up-key-1.');
   expect(files()).toEqual([]);
 });
 

@@ -9,6 +9,8 @@ import { holdsSecret } from './secrets.ts';
 
 /** Part of every key. Raise it when the same request would now reach a model differently. */
 const FORMAT = 1;
+/** Of an entry's fields. */
+const VERSION = 1;
 
 const count = z.number().nonnegative();
 const entrySchema = z.object({
@@ -113,17 +115,34 @@ function prepare(dir: string): void {
 }
 
 function read(path: string): ModelReply | undefined {
+  let stored: { version?: unknown } | null;
   try {
-    const entry = entrySchema.parse(JSON.parse(readFileSync(path, 'utf8')));
-    return { ...entry, spentUsd: 0, replayed: true };
+    stored = JSON.parse(readFileSync(path, 'utf8'));
   } catch {
     return undefined;
   }
+  if (Number(stored?.version) > VERSION) {
+    throw new InputError({
+      place: path,
+      cause: `this is format version ${stored?.version}, and this release reads up to ${VERSION}.`,
+      remedy: 'Upgrade context-evals, or run with --no-cache.',
+    });
+  }
+  const { data } = entrySchema.safeParse(stored);
+  return data && { ...data, spentUsd: 0, replayed: true };
 }
 
 function store(path: string, reply: ModelReply): ModelReply {
   const { message, stop, usage, latencyMs, ttftMs, cleared } = reply;
-  const text = JSON.stringify({ message, stop, usage, latencyMs, ttftMs, cleared });
+  const text = JSON.stringify({
+    version: VERSION,
+    message,
+    stop,
+    usage,
+    latencyMs,
+    ttftMs,
+    cleared,
+  });
   if (stop === 'cut_off' || holdsSecret(text)) return reply;
   try {
     writeAtomically(path, text);
