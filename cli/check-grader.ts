@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { type CheckedCase, checkGrader } from '../graders/grader-check.ts';
 import { openJudge } from '../graders/open-judge.ts';
 import { cacheDirOf } from '../plugin/settings.ts';
+import { budgetFor } from '../plugin/spending.ts';
 import { counted, intervalText, rateText, wrap } from '../reports/format.ts';
 import { groups, rateOf } from '../reports/rate.ts';
 import { concurrencyOption } from './arguments.ts';
@@ -56,7 +57,11 @@ export function checkGraderCommand(): Command {
     .addOption(concurrencyOption())
     .action(async (options: { maxConcurrency?: number }) => {
       const settings = settingsOf(options);
-      const judge = await openJudge({ ...settings, cacheDir: cacheDirOf(settings) });
+      const judge = await openJudge({
+        ...settings,
+        cacheDir: cacheDirOf(settings),
+        budget: budgetFor(settings, [settings.judge]),
+      });
       const cases = await checkGrader(judge, { concurrency: options.maxConcurrency });
       console.log(report(judge?.id ?? 'The code grader', cases));
       if (cases.some(({ result }) => typeof result !== 'number')) process.exitCode = 1;

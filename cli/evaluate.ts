@@ -36,7 +36,7 @@ export async function evaluate(
   const limit = concurrency ? ['--max-concurrency', String(concurrency)] : [];
   const child = spawn(process.execPath, [bin, 'eval', '--no-table', '--config', config, ...limit], {
     stdio: quiet ? 'pipe' : 'inherit',
-    env: { ...PRIVATE, ...process.env, ...env },
+    env: { ...PRIVATE, ...process.env, ...env, CONTEXT_EVALS_PARENT_PID: String(process.pid) },
   });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) {

@@ -8,9 +8,10 @@ import type { Model } from '../core/model.ts';
 import { mapLimited } from '../core/pool.ts';
 import { readText } from '../core/read-text.ts';
 import { paths, saveJson } from '../core/run-folder.ts';
-import { gradeBundle } from '../graders/grades.ts';
+import { gradeBundle, readGrades } from '../graders/grades.ts';
 import { openJudge } from '../graders/open-judge.ts';
 import { cacheDirOf } from '../plugin/settings.ts';
+import { budgetFor } from '../plugin/spending.ts';
 import { closingTable } from '../reports/closing-table.ts';
 import { counted } from '../reports/format.ts';
 import { EXIT, isHealthy } from '../reports/gate.ts';
@@ -42,25 +43,32 @@ function takeSheet(dir: string, { bundles }: SavedRun, path: string): void {
   console.log(`Read ${counted(given.length, 'row')} of scores and notes.\n`);
 }
 
+/** With no judge, it takes back one that has scored nothing, such as a mistyped name. */
 async function judgeRun(
   dir: string,
   run: SavedRun,
-  judge: Model,
+  judge: Model | undefined,
   concurrency: number,
 ): Promise<void> {
-  const { manifest, bundles, cells, conversations } = run;
-  const judged = cells.some(({ score }) =>
-    Object.values(score.by.judge).some((value) => value !== undefined),
-  );
-  if (judged && manifest.judge !== judge.id) {
+  const { manifest, bundles, conversations } = run;
+  const other = bundles
+    .map((bundle) => readGrades(dir, bundle))
+    .find(
+      (given) =>
+        given &&
+        given.judge !== judge?.id &&
+        Object.values(given.verdicts).some((verdict) => 'score' in verdict),
+    );
+  if (other) {
     throw new InputError({
       place: dir,
-      cause: `${manifest.judge} has graded this run, and one run has one judge.`,
+      cause: `${other.judge} has graded this run, and one run has one judge.`,
       remedy:
         "To try another, copy the run's folder, and delete the folders in the copy's grades/.",
     });
   }
-  saveJson(dir, paths.manifest, { ...manifest, judge: judge.id });
+  saveJson(dir, paths.manifest, { ...manifest, judge: judge?.id });
+  if (!judge) return;
   await mapLimited(bundles, concurrency, (bundle) =>
     gradeBundle(bundle, { dir, judge, messages: conversations.get(bundle.session) ?? [] }),
   );
@@ -80,16 +88,14 @@ export function gradeCommand(): Command {
         const settings = settingsOf(options);
         const judge = options.sheet
           ? undefined
-          : await openJudge({ ...settings, cacheDir: cacheDirOf(settings) });
+          : await openJudge({
+              ...settings,
+              cacheDir: cacheDirOf(settings),
+              budget: budgetFor(settings, [settings.judge]),
+            });
         if (options.sheet) takeSheet(dir, run, options.sheet);
-        else if (judge) await judgeRun(dir, run, judge, options.maxConcurrency ?? 4);
-        else if (options.judge) {
-          throw new InputError({
-            place: '--judge:',
-            cause: 'the offline reader cannot judge.',
-            remedy: 'Name a language model.',
-          });
-        } else return writeSheet(dir, run);
+        else if (settings.judge) await judgeRun(dir, run, judge, options.maxConcurrency ?? 4);
+        else return writeSheet(dir, run);
 
         const graded = loadRun(dir);
         console.log(`${closingTable(await writeReports(graded, dir))}\nResults: ${dir}`);

@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { loadSheets } from '../core/price-file.ts';
@@ -28,8 +29,10 @@ export function reportCommand(): Command {
         let [dir] = dirs;
         if (dirs.length > 1 || (out && out !== resolve(dir))) {
           const manifest = mergedManifest(dirs);
+          // Claiming a folder moves runs/latest, which may be one of these.
+          const sources = dirs.map((source) => realpathSync(source));
           dir = claimFolder(out);
-          mergeRuns(dirs, { ...manifest, prices: prices ?? manifest.prices }, dir);
+          mergeRuns(sources, { ...manifest, prices: prices ?? manifest.prices }, dir);
         }
         const saved = loadRun(dir);
         const run = {

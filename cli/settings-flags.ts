@@ -35,4 +35,10 @@ export function settingsOf(options: Record<string, unknown>): Settings {
   return readSettings({}, process.cwd(), { ...process.env, ...environmentOf(options) });
 }
 
-export const JUDGE_SETTINGS: Name[] = ['judge', 'base-url', 'judge-base-url', 'no-cache'];
+export const JUDGE_SETTINGS: Name[] = [
+  'judge',
+  'base-url',
+  'judge-base-url',
+  'max-spend',
+  'no-cache',
+];

@@ -7,6 +7,7 @@ import { isQuestion } from '../datasets/questions.ts';
 import { claimFolder } from '../plugin/out-folder.ts';
 import { makePlan } from '../plugin/plan.ts';
 import { variableOf } from '../plugin/settings.ts';
+import { retrievalNotes } from '../reports/closing-table.ts';
 import { wrap } from '../reports/format.ts';
 import { EXIT, isHealthy } from '../reports/gate.ts';
 import { type Constraint, describePreset, meets } from '../reports/recommend.ts';
@@ -101,6 +102,7 @@ async function tune(datasets: string[], options: Options): Promise<number> {
       `- ${preset.name} ${preset.statuses.overflow || preset.stopped ? 'overflows' : describePreset(preset, checked.headline)}.`,
     );
   }
+  for (const note of retrievalNotes(checked)) say(note);
   const own = checked.presets.find(({ name }) => name === winner.name);
   const holds =
     own && !own.statuses.overflow && !own.stopped && meets(own, options, checked.headline);
@@ -136,6 +138,7 @@ export function tuneCommand(): Command {
     'window',
     'mode',
     'repeat',
+    'max-spend',
     'no-cache',
     'out',
   ] as const;

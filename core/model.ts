@@ -74,7 +74,7 @@ export interface Model {
   complete(request: ModelRequest): Promise<ModelReply>;
 }
 
-/** `overflow` is a result of the run. `denied` (a bad key, no credit) would fail every other call too. */
+/** `overflow` is a result of the run. `denied` (a bad key, no credit, the spending limit) would fail every other call too. */
 export type ModelFault = 'overflow' | 'denied' | 'failed';
 
 export class ModelError extends Error {

@@ -12,10 +12,16 @@ export async function openJudge({
   judge,
   cacheDir,
   basePath,
+  budget,
   ...urls
 }: JudgeSettings): Promise<Model | undefined> {
   if (!judge || judge === 'reader') return undefined;
   // Another vendor's key must not follow the answering model to its server.
   const shared = /^(anthropic|openai):/.test(judge) ? urls['base-url'] : undefined;
-  return openModel(judge, { baseUrl: urls['judge-base-url'] ?? shared, cacheDir, basePath });
+  return openModel(judge, {
+    baseUrl: urls['judge-base-url'] ?? shared,
+    cacheDir,
+    basePath,
+    budget,
+  });
 }

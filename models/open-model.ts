@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { InputError, suggest } from '../core/errors.ts';
 import type { Model, VendorFeature } from '../core/model.ts';
 import type { Backend } from './backend.ts';
+import type { Budget } from './budget.ts';
 import { findEndpoint, VENDORS, type VendorName } from './endpoints.ts';
 import { withResponseCache } from './response-cache.ts';
 import { servedModel } from './served-model.ts';
@@ -15,6 +16,7 @@ export interface ModelOptions {
   cacheDir?: string;
   /** The folder that a `promptfoo:file://` path is relative to. */
   basePath?: string;
+  budget?: Budget;
 }
 
 interface Connection {
@@ -34,7 +36,7 @@ export async function openModel(id: string, options: ModelOptions = {}): Promise
     prefix === 'promptfoo'
       ? await connectProvider(name, resolve(options.basePath ?? '.'))
       : await connectVendor(prefix as VendorName, name, options.baseUrl);
-  const model = { ...servedModel(id, backend), features };
+  const model = { ...servedModel(id, backend, options.budget), features };
   return options.cacheDir ? withResponseCache(model, { dir: options.cacheDir, origin }) : model;
 }
 

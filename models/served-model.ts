@@ -12,14 +12,16 @@ import { findSheet, priceUsage, scaleFor } from '../core/prices.ts';
 import { countMessages, countTools, scaleTokens } from '../core/tokens.ts';
 import { attempt, stallTimeoutMs } from './attempt.ts';
 import type { Backend, Draft } from './backend.ts';
+import { type Budget, worstCase } from './budget.ts';
 import { type Fault, faultOf } from './faults.ts';
+import { withoutEchoedKeys } from './secrets.ts';
 
 const ATTEMPTS = 4;
 /** Differences in chat templates and tokenizers explain a shortfall of this many tokens. */
 const COUNT_SLACK = 200;
 
 /** Makes a model of a back end: retries, usage that can be trusted, and the price. */
-export function servedModel(id: string, backend: Backend): Model {
+export function servedModel(id: string, backend: Backend, budget?: Budget): Model {
   const timeoutMs = stallTimeoutMs();
   let denial: ModelError | undefined;
 
@@ -29,25 +31,33 @@ export function servedModel(id: string, backend: Backend): Model {
     for (let number = 1; ; number++) {
       if (denial) throw denial;
       if (request.signal?.aborted) throw new ModelError('failed', `${id}: the call was cancelled`);
+      const most = worstCase(id, request);
+      const settle = await budget?.reserve(most);
       let fault: Fault;
       try {
         const draft = await attempt(backend, request, timeoutMs);
         if (draft.usage) refuseTruncation(id, request, draft.usage);
         const usage = draft.usage ?? countedUsage(id, request, draft);
         const price = draft.chargedUsd ?? priceOf(id, usage);
+        settle?.(price ?? 0);
         spentUsd = spentUsd === null || price === null ? null : spentUsd + price;
-        const { message, stop, latencyMs, ttftMs, cleared } = draft;
+        const { stop, latencyMs, ttftMs, cleared } = draft;
+        const message = withoutEchoedKeys(draft.message, request.messages);
         if (stop !== 'done' || !isEmpty(message)) {
           return { message, stop, usage, latencyMs, ttftMs, spentUsd, cleared };
         }
         fault = { kind: 'failed', cause: 'the reply was empty', passing: true };
       } catch (error) {
+        // A call that broke off with no HTTP status may have been billed in full.
+        settle?.(Object(error).status === undefined ? most : 0);
         if (request.signal?.aborted) continue;
         fault = faultOf(error);
       }
       if (!fault.passing || number >= ATTEMPTS) {
         const tries = fault.passing ? `, after ${number} attempts` : '';
-        const error = new ModelError(fault.kind, `${id}: ${fault.cause}${tries}`);
+        const remedy =
+          fault.kind === 'denied' ? '. Check the API key, and the account’s credit' : '';
+        const error = new ModelError(fault.kind, `${id}: ${fault.cause}${tries}${remedy}`);
         if (fault.kind === 'denied') denial = error;
         throw error;
       }

@@ -13,3 +13,8 @@ process.once('exit', () => {
   writeSync(1, `\n${ending.text}\n`);
   if (ending.exitCode !== 0) process.exitCode = ending.exitCode;
 });
+
+// When our command line is killed outright, promptfoo must not go on spending without it.
+const parent = Number(process.env.CONTEXT_EVALS_PARENT_PID);
+if (parent === process.ppid)
+  setInterval(() => process.ppid !== parent && process.exit(1), 200).unref();

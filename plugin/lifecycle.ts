@@ -15,6 +15,7 @@ import { closePreset, loadPreset } from '../strategies/load-preset.ts';
 import type { Preset } from '../strategies/strategy.ts';
 import { checkVendorSupport } from '../strategies/vendor/support.ts';
 import { current } from './current.ts';
+import { dryRun } from './dry-run.ts';
 import { endWith } from './ending.ts';
 import { manifestOf } from './manifest.ts';
 import { claimFolder } from './out-folder.ts';
@@ -57,7 +58,7 @@ export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
         remedy: 'Give each its own.',
       });
     }
-    checkVendorSupport(preset, plan.run.model);
+    if (!plan.settings['dry-run']) checkVendorSupport(preset, plan.run.model);
     presets.push(preset);
   }
   const manifest = manifestOf(plan, suite, presets);
@@ -69,10 +70,14 @@ export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
       remedy: 'Check its providers, and any --filter option.',
     });
   }
+  if (plan.settings['dry-run']) {
+    endWith(EXIT.healthy, await dryRun(plan, presets, manifest));
+    process.exit(EXIT.healthy);
+  }
   const baseline = plan.settings.baseline && shown(plan.settings.baseline);
   if (baseline) checkComparable(readBaseline(baseline), manifest, baseline);
 
-  const dir = claimFolder(plan.settings.out);
+  const dir = claimFolder(plan.settings.out, manifest);
   saveJson(dir, paths.manifest, manifest);
   for (const { id } of manifest.sessions) {
     saveJson(dir, paths.conversation(id), { version: RUN_VERSION, ...plan.sessions.get(id) });
@@ -88,7 +93,10 @@ export async function startRun(plan: Plan, suite: TestSuite): Promise<void> {
     hasOwnTests: theirs > 0,
     passRule: takePassRule(suite),
   };
-  endWith(EXIT.fault, `The run did not finish. Its finished cells are in ${shown(dir)}.`);
+  endWith(
+    EXIT.fault,
+    'The run did not finish. The same command carries on, from the response cache.',
+  );
 }
 
 const PROVIDER_ERROR = 2;

@@ -1,8 +1,23 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync, symlinkSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import type { Manifest } from '../core/bundle.ts';
 import { InputError, messageOf } from '../core/errors.ts';
+import { fingerprint } from '../core/files.ts';
+import { paths, RECORD_FOLDERS } from '../core/run-folder.ts';
+import { readManifest } from '../reports/saved-run.ts';
 
 const RUNS = 'runs';
+const LOCK = 'run.lock';
 
 function newFolder(): string {
   mkdirSync(RUNS, { recursive: true });
@@ -20,24 +35,68 @@ function pointLatestAt(dir: string): void {
   renameSync(draft, join(RUNS, 'latest'));
 }
 
-/** Makes the run's folder. It never takes one that holds anything. */
-export function claimFolder(out: string | undefined): string {
+function isRunning(pid: number): boolean {
+  try {
+    // A process that was killed stays listed, as a zombie, until its parent collects it.
+    const stat = `/proc/${pid}/stat`;
+    return (
+      pid > 0 &&
+      process.kill(pid, 0) &&
+      !(existsSync(stat) && /\) Z /.test(readFileSync(stat, 'utf8')))
+    );
+  } catch {
+    return false;
+  }
+}
+
+/** Holds the folder until this process ends. A lock that a killed run left behind is taken over. */
+function lock(dir: string): void {
+  const path = join(dir, LOCK);
+  if (existsSync(path)) {
+    if (isRunning(Number(readFileSync(path, 'utf8')))) throw new Error('another run is using it');
+    rmSync(path);
+  }
+  writeFileSync(path, String(process.pid), { flag: 'wx' });
+  process.once('exit', () => rmSync(path, { force: true }));
+}
+
+/** Whether the folder holds this same run, stopped before its end, and no scores by hand. */
+function isInterrupted(dir: string, manifest: Manifest | undefined): boolean {
+  if (
+    !manifest ||
+    !existsSync(join(dir, paths.manifest)) ||
+    existsSync(join(dir, paths.personScores))
+  )
+    return false;
+  const earlier = readManifest(dir);
+  const identity = ({ startedAt: _startedAt, notes: _notes, ...rest }: Manifest): string =>
+    fingerprint(rest);
+  return identity(earlier) === identity(manifest);
+}
+
+/** Makes the run's folder. It takes none that holds anything but an interrupted start of the same run. */
+export function claimFolder(out: string | undefined, manifest?: Manifest): string {
   const place = out ?? RUNS;
   const remedy = 'Name a new or empty folder with --out.';
-  if (out && existsSync(out) && (!statSync(out).isDirectory() || readdirSync(out).length > 0)) {
-    throw new InputError({
-      place,
-      cause: 'this exists already, and a run overwrites nothing.',
-      remedy,
-    });
+  if (out && existsSync(out)) {
+    const unused = (): boolean =>
+      readdirSync(out).every((name) => name === LOCK || /^run\.json\..*\.tmp$/.test(name));
+    if (!statSync(out).isDirectory() || !(unused() || isInterrupted(out, manifest))) {
+      throw new InputError({
+        place,
+        cause: 'this exists already, and a run overwrites nothing.',
+        remedy,
+      });
+    }
   }
   try {
-    if (out) {
-      mkdirSync(out, { recursive: true });
-      return out;
-    }
-    const dir = newFolder();
-    pointLatestAt(dir);
+    const dir = out ?? newFolder();
+    mkdirSync(dir, { recursive: true });
+    lock(dir);
+    // The cells are made again, from the response cache, so that none is left from other settings.
+    for (const folder of RECORD_FOLDERS)
+      rmSync(join(dir, folder), { recursive: true, force: true });
+    if (!out) pointLatestAt(dir);
     return dir;
   } catch (error) {
     throw new InputError({

@@ -16,6 +16,7 @@ import { openModel } from '../models/open-model.ts';
 import type { Run } from '../providers/run.ts';
 import { openEmbedder, openReranker } from '../retrieval/models.ts';
 import { cacheDirOf, type Settings } from './settings.ts';
+import { budgetFor, stoppingWhenDenied } from './spending.ts';
 
 const OFFLINE_PRICES = ['deepseek-flash', 'claude-sonnet-5-5'];
 const OFFLINE_WINDOW = 1_000_000;
@@ -112,6 +113,25 @@ function shardOf(
   };
 }
 
+async function openModels(
+  settings: Settings,
+  basePath: string,
+): Promise<Pick<Run, 'model' | 'embedder' | 'reranker'> & Pick<Plan, 'judge'>> {
+  if (settings['dry-run']) return { model: await openModel('reader') };
+  const { model: id = 'reader', embeddings, reranker } = settings;
+  const cacheDir = cacheDirOf(settings);
+  const where = { cacheDir, basePath, budget: budgetFor(settings, [id, settings.judge]) };
+  const judge = await openJudge({ ...settings, ...where });
+  return {
+    model: stoppingWhenDenied(await openModel(id, { baseUrl: settings['base-url'], ...where })),
+    judge: judge && stoppingWhenDenied(judge),
+    embedder: embeddings
+      ? await openEmbedder(embeddings, { baseUrl: settings['embeddings-base-url'], cacheDir })
+      : undefined,
+    reranker: reranker ? await openReranker(reranker, { cacheDir }) : undefined,
+  };
+}
+
 export async function makePlan(settings: Settings, configDir: string): Promise<Plan> {
   const { model: id = 'reader', datasets = ['sessions', 'tutor'] } = settings;
   const mode =
@@ -127,9 +147,7 @@ export async function makePlan(settings: Settings, configDir: string): Promise<P
   const sheet = findSheet(id);
   const names = settings.prices ?? (offline ? OFFLINE_PRICES : sheet ? [sheet.id] : []);
   const prices = loadSheets(names, configDir);
-  const where = { cacheDir: cacheDirOf(settings), basePath: configDir };
-  const model = await openModel(id, { baseUrl: settings['base-url'], ...where });
-  const judge = await openJudge({ ...settings, ...where });
+  const models = await openModels(settings, configDir);
   const { sessions, notes } = await loadSessions(datasets, configDir);
   const window = settings.window ?? sheet?.window;
   if (!window && !offline) {
@@ -149,21 +167,13 @@ export async function makePlan(settings: Settings, configDir: string): Promise<P
       'In mode live, recorded tools cannot run, so a fact that came from one never enters the conversation.',
     );
   }
+  const { judge, ...used } = models;
   const run = {
-    model,
+    ...used,
     mode,
     window: window ?? OFFLINE_WINDOW,
     scale: scaleFor(id),
     prices: prices[0],
-    embedder: settings.embeddings
-      ? await openEmbedder(settings.embeddings, {
-          baseUrl: settings['embeddings-base-url'],
-          cacheDir: where.cacheDir,
-        })
-      : undefined,
-    reranker: settings.reranker
-      ? await openReranker(settings.reranker, { cacheDir: where.cacheDir })
-      : undefined,
   };
   return {
     settings,

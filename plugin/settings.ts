@@ -25,6 +25,14 @@ const shard = z
     total: Number(value.split('/')[1]),
   }))
   .refine(({ index, total }) => index >= 1 && index <= total, SHARD);
+const usd = z.preprocess(
+  (value) =>
+    typeof value === 'string' && /^\$?\d*\.?\d+$/.test(value)
+      ? Number(value.replace('$', ''))
+      : value,
+  z.number('Give dollars, such as 2.50').min(0),
+);
+export const DEFAULT_MAX_SPEND = 5;
 const url = z.url({ protocol: /^https?$/, error: 'Give a URL, such as http://localhost:8080/v1' });
 
 /** Each setting is a flag, a CONTEXT_EVALS_ variable and a config key, in that order of precedence. */
@@ -57,6 +65,16 @@ export const SETTINGS = {
   mode: { schema: z.enum(MODES), value: '<mode>', help: `${MODES.join(', ')} (default: replay)` },
   repeat: { schema: count, value: '<n>', help: 'trials of each cell' },
   shard: { schema: shard, value: '<i/n>', help: 'run only the ith of n parts, split by session' },
+  'max-spend': {
+    schema: usd,
+    value: '<usd>',
+    help: `stop before spending more than this (default: ${DEFAULT_MAX_SPEND})`,
+  },
+  'dry-run': {
+    schema: flag,
+    value: '',
+    help: 'print the calls, tokens and dollars that the run would take',
+  },
   'no-cache': { schema: flag, value: '', help: 'neither read nor write the response cache' },
   baseline: { schema: text, value: '<file>', help: 'gate this run against a baseline' },
   out: { schema: text, value: '<dir>', help: "the run's folder (default: a new one under runs/)" },

@@ -83,7 +83,8 @@ function totalUsage(replies: ModelReply[]): Usage {
 
 export function answerOf({ replies }: Turn): Answer {
   return {
-    text: replies.flatMap(({ message }) => message.content || []).join('\n\n'),
+    // What the model says before a tool call, such as "I do not have that, so I will look", is no answer.
+    text: replies.at(-1)?.message.content ?? '',
     refused: replies.at(-1)?.stop === 'refused',
     usage: totalUsage(replies),
     toolCalls: replies.reduce((sum, { message }) => sum + (message.tool_calls?.length ?? 0), 0),

@@ -127,6 +127,7 @@ export class ManagedContext {
       history: this.#history,
       question: question?.content ?? undefined,
       window: window - this.#toolTokens - this.#hiddenTokens,
+      overhead: this.#toolTokens + this.#hiddenTokens,
       prices,
       scale,
       ranking: rankingOf(this.#trial),

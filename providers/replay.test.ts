@@ -101,6 +101,17 @@ describe('probes', () => {
     expect(record.summaries).toHaveLength(1);
   });
 
+  it('are answered by the last reply alone', async () => {
+    const model = scripted(({ messages }) =>
+      messages.at(-1).role === 'tool'
+        ? 'It is 9431.'
+        : { message: assistant("I don't have that, so I will look.", call('t')) },
+    );
+    expect(
+      scoreOf((await play('full_history', smallSession(), { model })).cells.port).outcome,
+    ).toBe('correct');
+  });
+
   it('decline a recorded tool and ask again, twice at most', async () => {
     const model = scripted(() => ({ message: assistant(null, call('t')) }));
     const { cells } = await play(

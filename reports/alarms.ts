@@ -55,6 +55,8 @@ export function alarmsOf({ manifest, cells, replays, missing }: SavedRun): Alarm
       kind: 'incomplete',
       text: `The run is incomplete: it lacks ${counted(missing, 'cell')}.`,
     });
+  else if (!manifest.finished)
+    alarms.push({ kind: 'incomplete', text: 'The run did not finish, or a shard is missing.' });
   for (const own of groups(cells, ({ preset }) => preset)) {
     const { preset, builtIn } = own[0] as Cell;
     const sessions = replays.filter((replay) => replay.preset === preset);

@@ -38,11 +38,11 @@ function nest<Item, Value>(
   return Object.fromEntries(groups(items, key).map((same) => [key(same[0] as Item), value(same)]));
 }
 
-/** What the gate holds a cell to: a probe's headline, or whether a question's source was found. */
+/** What the gate holds a cell to: a probe's headline; whether a question's source was found; or else its answer. */
 export function gated(cell: Cell, manifest: Manifest): number | null {
-  return cell.probe.type === 'question'
-    ? Number(retrievalOf(cell)?.hit)
-    : measure(cell, headlineOf(manifest));
+  if (cell.probe.type !== 'question') return measure(cell, headlineOf(manifest));
+  const hit = retrievalOf(cell)?.hit;
+  return hit === undefined ? measure(cell, 'recall') : Number(hit);
 }
 
 export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
@@ -64,7 +64,10 @@ export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
       (own) => [...new Set(own.map(({ session }) => session))],
     ),
     results: nest(
-      cells.filter((cell) => isScored(cell) || retrievalOf(cell)),
+      cells.filter(
+        (cell) =>
+          isScored(cell) || (cell.probe.type === 'question' && gated(cell, manifest) !== null),
+      ),
       ({ preset }) => preset,
       (own) => nest(own, ({ session }) => session, byProbe),
     ),

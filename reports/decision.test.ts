@@ -42,6 +42,7 @@ describe('the recommendation', () => {
     name,
     builtIn: name,
     fired: true,
+    complete: true,
     statuses: {},
     peakContext: 1000,
     kept: { n: 50, value, atMost: value, interval: [value - 0.1, 1] },
@@ -54,6 +55,9 @@ describe('the recommendation', () => {
     preset('extract', 1, 0.002, { readerSummaries: true }),
     preset('overflowing', 1, 0.002, { stopped: true }),
     preset('idle', 1, 0.049, { fired: false }),
+    preset('unfinished', 1, null, { complete: false }),
+    preset('amnesiac', 0, 0.001),
+    preset('no saving', 1, 0.05),
     preset('window', 0.92, 0.01),
   ];
   const choose = (constraint, verdict = 'worse') =>

@@ -71,12 +71,18 @@ function lossLine({ preset, session, probe }: Pair, run: SavedRun): string {
     (cell) => cell.preset === preset && cell.session === session && cell.probe.id === probe,
   );
   const missed = own.find((cell) => !gated(cell, run.manifest));
-  return `${preset} lost ${session}/${probe} (${(missed && lostBy(missed, missed.score.recall)) || 'its source was not found'})`;
+  return `${preset} lost ${session}/${probe} (${(missed && lostBy(missed, missed.score.recall)) || (missed?.probe.sources?.length ? 'its source was not found' : 'the answer is wrong')})`;
 }
 
 /** Exact for the offline reader, which always gives the same run. A paired test for a model, which does not. */
 function recallChecks(pairs: Pair[], run: SavedRun): Check[] {
-  const presets = groups(pairs, ({ preset }) => preset).map((own) =>
+  // Questions are tested apart, or many steady ones would hide a loss of memory.
+  const questions = new Set(
+    run.manifest.sessions.filter(({ question }) => question).map(({ id }) => id),
+  );
+  const nameOf = ({ preset, session }: Pair): string =>
+    questions.has(session) ? `${preset} questions` : preset;
+  const presets = groups(pairs, nameOf).map((own) =>
     own.map((pair) => ({ ...pair, change: (pair.after ?? 0) - (pair.before ?? 0) })),
   );
   const sampled = run.manifest.model === 'reader' ? undefined : judgeDrops(presets);
@@ -88,10 +94,15 @@ function recallChecks(pairs: Pair[], run: SavedRun): Check[] {
     const reading = {
       pass: lost.length > 0 ? ', which is within the noise' : '',
       regression: sampled ? ', which is more than noise' : '',
-      inconclusive: `: a drop of ${percent(TOLERATED_DROP)} is neither shown nor ruled out${more ? `, and about ${counted(more, 'more session')} would settle it` : ''}`,
+      inconclusive: `: a drop of ${percent(TOLERATED_DROP)} is not ruled out, but these sessions are too few to prove one${more ? `; about ${counted(more, 'more session')} would settle it` : ''}`,
     };
     const details = verdict === 'pass' ? [] : lost.map((pair) => lossLine(pair, run));
-    return { name: changes[0]?.preset ?? '', verdict, message: tally + reading[verdict], details };
+    return {
+      name: nameOf(changes[0] as Pair),
+      verdict,
+      message: tally + reading[verdict],
+      details,
+    };
   });
 }
 
@@ -108,7 +119,11 @@ function completenessChecks(pairs: Pair[], run: SavedRun): Check[] {
       ? [`cannot compare ${counted(absent.length, 'cell')} of ${presets}, which ${lacks} lacks`]
       : [];
   });
-  const faults = [...gaps, ...(isHealthy(run) ? [] : ['the run has errors, or did not finish'])];
+  const faults = [
+    ...gaps,
+    ...(pairs.length === 0 ? ['there is no probe or question with a result to compare'] : []),
+    ...(isHealthy(run) ? [] : ['the run has errors, or did not finish']),
+  ];
   return faults.map((message) => ({
     name: 'completeness',
     verdict: 'error',

@@ -86,8 +86,11 @@ export function judgeDrops(presets: readonly (readonly Change[])[]): Drop[] {
   );
   return presets.map((changes, index) => {
     if (dropped.has(index)) return 'regression';
+    // Flipping a few signs can never reach significance, but a collapse shows in the interval all the same.
+    const difference = differenceOf(changes);
+    if (difference && difference.interval[1] < -TOLERATED_DROP) return 'regression';
     const lostNothing = changes.every(({ change }) => change >= 0);
-    return lostNothing || (differenceOf(changes)?.interval[0] ?? 0) > -TOLERATED_DROP
+    return lostNothing || (difference?.interval[0] ?? 0) > -TOLERATED_DROP
       ? 'pass'
       : 'inconclusive';
   });

@@ -33,6 +33,8 @@ export interface PresetSummary {
   readerSummaries: boolean;
   /** A session overflowed or failed, whether or not a probe came later. */
   stopped: boolean;
+  /** It has all of its cells. */
+  complete: boolean;
   againstFullHistory: Difference | null;
   kept: Rate | null;
   /** Facts that the model fetched with a tool, where it had one. */
@@ -56,8 +58,15 @@ export interface PresetSummary {
 }
 
 /** A preset that never fired is the same as full history, and takes no rank of its own. */
-export function isIdle({ fired, builtIn, ownTools, statuses }: PresetSummary): boolean {
-  return !fired && !ownTools && builtIn !== 'full_history' && !statuses.error && !statuses.invalid;
+export function isIdle({ fired, complete, builtIn, ownTools, statuses }: PresetSummary): boolean {
+  return (
+    complete &&
+    !fired &&
+    !ownTools &&
+    builtIn !== 'full_history' &&
+    !statuses.error &&
+    !statuses.invalid
+  );
 }
 
 function tally(values: readonly string[]): Record<string, number> {
@@ -135,6 +144,9 @@ function presetSummary(
     fired: records.some(({ fired }) => fired),
     readerSummaries:
       run.manifest.model === 'reader' && records.some(({ summaries }) => summaries.length > 0),
+    complete:
+      cells.length ===
+      run.manifest.trials * sum(run.manifest.sessions.map(({ probes }) => probes.length)),
     stopped: replays.some(({ status }) => status !== 'ok'),
     againstFullHistory: reference && reference !== name ? compare(run, name, reference) : null,
     kept: rateOver(scored, (cell) => measure(cell, 'kept')),

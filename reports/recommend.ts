@@ -33,7 +33,8 @@ function isCandidate(preset: PresetSummary, { presets, headline }: Figures): boo
     !readerSummaries &&
     !duplicate &&
     !faulty &&
-    preset[headline] !== null
+    preset.complete &&
+    (preset[headline]?.atMost ?? 0) > 0
   );
 }
 
@@ -51,9 +52,14 @@ export function meets(
   );
 }
 
-/** Without a price, the smaller context stands in for the cheaper. */
-const byCost = (a: PresetSummary, b: PresetSummary): number =>
-  (costOf(a) ?? 0) - (costOf(b) ?? 0) || a.peakContext - b.peakContext;
+/** An edit that saves nothing loses to full history. Where there is no price, the smaller comes first. */
+function byCost(a: PresetSummary, b: PresetSummary): number {
+  const [first, second] = [costOf(a), costOf(b)];
+  if (first === null || second === null)
+    return Number(first === null) - Number(second === null) || a.peakContext - b.peakContext;
+  const edits = ({ builtIn }: PresetSummary): number => Number(builtIn !== 'full_history');
+  return first - second || edits(a) - edits(b) || a.peakContext - b.peakContext;
+}
 
 export function describeConstraint(
   { minRecall, maxCost, maxContext }: Constraint,
@@ -99,12 +105,20 @@ export function recommend(
     constraint.minRecall === undefined ? byRecall : (a, b) => byCost(a, b) || byRecall(a, b),
   );
   const wanted = describeConstraint(constraint, headline);
+  const priced = candidates.some((preset) => costOf(preset) !== null);
+  if (constraint.maxCost !== undefined && candidates.length > 0 && !priced) {
+    return {
+      preset: null,
+      text: 'This run has no session cost to hold to a limit: that needs a price sheet, and a mode other than once.',
+      caveats: [],
+    };
+  }
   if (!best) {
     const [nearest] = candidates.toSorted(byRecall);
     if (!nearest)
       return {
         preset: null,
-        text: 'No preset can be recommended: each overflowed, had errors, asked no probe or used the offline reader for its summaries.',
+        text: 'No preset can be recommended: each overflowed, had errors, is incomplete, kept nothing or used the offline reader for its summaries.',
         caveats: [],
       };
     return {
@@ -123,7 +137,9 @@ export function recommend(
   const [rival] = qualified
     .filter(
       (other) =>
-        byCost(other, best) < 0 && compare(other.name, best.name)?.verdict === 'too close to call',
+        priced &&
+        byCost(other, best) < 0 &&
+        compare(other.name, best.name)?.verdict === 'too close to call',
     )
     .sort(byRecall);
   const difference = rival && compare(rival.name, best.name);
@@ -132,6 +148,10 @@ export function recommend(
       `${rival.name} ${describePreset(rival, headline)}, which is too close to call: ${closeCall(difference)}.`,
     );
   }
+  if (!priced)
+    caveats.push(
+      'There is no session cost here, and with prompt caching the smaller preset is often the dearer.',
+    );
   if (headline === 'kept')
     caveats.push(
       'No model was asked, so this says what would reach one, not what it would recall.',
@@ -139,7 +159,7 @@ export function recommend(
   const why =
     constraint.minRecall === undefined
       ? wanted && `, the best with ${wanted}`
-      : `, the cheapest with ${wanted}`;
+      : `, the ${priced ? 'cheapest' : 'smallest'} with ${wanted}`;
   return {
     preset: best.name,
     text: `Use ${best.name}${why}: it ${describePreset(best, headline)}.`,

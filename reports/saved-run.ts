@@ -68,7 +68,7 @@ export function loadRun(dir: string): SavedRun {
   const bundles = expected.flatMap((path) => read<Bundle>(path, ['probe', 'status', 'summaries']));
   const people = readPersonScores(dir);
   const cells = bundles.map((bundle): Cell => {
-    const grades = readGrades(dir, bundle);
+    const grades = manifest.judge ? readGrades(dir, bundle) : undefined;
     const score = finalScore(bundle, {
       judge: manifest.judge,
       grades,

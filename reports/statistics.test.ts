@@ -57,7 +57,9 @@ describe('a paired difference', () => {
     expect(signFlipP(observed([[-1], [-1, -1], [-1], [0]]))).toBe(1 / 8);
   });
 
-  it('is inconclusive where three sessions lose everything, and a regression where eight do', () => {
+  it('is inconclusive where three sessions lose everything, and a regression where seven do, among eight presets', () => {
+    const steady = Array(7).fill(observed(Array(7).fill([0, 0])));
+    expect(judgeDrops([observed(Array(7).fill([-1, -1])), ...steady])[0]).toBe('regression');
     expect([3, 8].map((count) => judgeDrops([observed(Array(count).fill([-1, -1]))])[0])).toEqual([
       'inconclusive',
       'regression',

@@ -11,6 +11,8 @@ export interface StrategyContext {
   question?: string;
   /** The context window, less the tool schemas, in the tokens of the run's model. */
   window: number;
+  /** What each request carries besides its messages, such as the tool schemas. */
+  overhead?: number;
   /** The run's first price sheet, where it has one. */
   prices?: Pick<PriceSheet, 'rates' | 'cache'>;
   /** How `countTokens` turns an o200k_base count into the model's. */

@@ -114,6 +114,9 @@ it('any promptfoo provider can judge a saved run', async () => {
   const { cli, csv } = project({ 'd.json': dataset(smallSession()), 'judge.mjs': provider });
   await cli(run(await answerer()));
   expect(csv(RESULTS)[0]).toMatchObject({ fact_recall: '0', coherence: '', graded_by: 'code' });
+  const mistyped = await serve({ reply: () => ({ status: 404 }) });
+  expect((await cli(['grade', 'runs/latest', ...judgeAt(mistyped)])).code).toBe(1);
+  expect((await cli(['grade', 'runs/latest', '--judge', 'reader'])).code).toBe(0);
   expect((await cli(['grade', 'runs/latest', '--judge', 'promptfoo:file://judge.mjs'])).code).toBe(
     0,
   );

@@ -61,6 +61,14 @@ export function tradeOffChart(
   }));
   const edge = frontier(points);
   const widest = Math.max(...points.map(({ cost }) => cost)) * 1.15;
+  // A label goes to the left where another point is close on the right.
+  const crowded = ({ cost, value }: Point): boolean =>
+    spots.some(
+      (other) =>
+        other.cost > cost &&
+        other.cost - cost < widest / 12 &&
+        Math.abs(other.value - value) < 0.08,
+    );
   const last = edge.slice(-1).map((point) => ({ ...point, cost: widest }));
   const x =
     axis === 'cost'
@@ -93,15 +101,20 @@ export function tradeOffChart(
         spots.filter(({ counts }) => !counts),
         { x: 'cost', y: 'value', r: 4.5, stroke: 'currentColor', fill: 'var(--page)' },
       ),
-      Plot.text(spots, {
-        x: 'cost',
-        y: 'value',
-        text: 'label',
-        dy: -11,
-        stroke: 'var(--page)',
-        fill: 'currentColor',
-        fontWeight: 'bold',
-      }),
+      ...[false, true].map((left) =>
+        Plot.text(
+          spots.filter((spot) => crowded(spot) === left),
+          {
+            x: 'cost',
+            y: 'value',
+            text: 'label',
+            dx: left ? -8 : 8,
+            dy: -7,
+            textAnchor: left ? 'end' : 'start',
+            fontWeight: 'bold',
+          },
+        ),
+      ),
     ],
   };
   return chart(options, `${headline} against ${x.label}`);

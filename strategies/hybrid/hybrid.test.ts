@@ -108,3 +108,9 @@ it
     expect(cached / input).toBeGreaterThanOrEqual(0.85);
   },
 );
+
+it('counts the tool schemas in its budget', async () => {
+  const tools = [{ type: 'function', function: { name: 'look', description: filler(3000) } }];
+  const { record } = await play([{ hybrid: { budget: 8000 } }], { ...smallSession(), tools });
+  expect(record.peakContext).toBeLessThanOrEqual(8000);
+});

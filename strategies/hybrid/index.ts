@@ -82,10 +82,10 @@ export function hybrid({ budget = Number.POSITIVE_INFINITY } = {}): Strategy[] {
   const step =
     (act: typeof makeRoom | typeof recall, forQuestion: boolean): Strategy =>
     (messages, context) => {
-      const { question, window, countTokens } = context;
+      const { question, window, overhead = 0, countTokens } = context;
       if (forQuestion && question === undefined) return messages;
       const taken = question === undefined ? 0 : countTokens([{ role: 'user', content: question }]);
-      return act(messages, sharesOf(Math.min(window, budget) - taken), context);
+      return act(messages, sharesOf(Math.min(window, budget - overhead) - taken), context);
     };
   // In mode `once` the question comes only with the views, so both steps run again for it.
   return [
