@@ -1,8 +1,8 @@
 import { Command } from 'commander';
+import { counted } from '../core/counted.ts';
 import { InputError } from '../core/errors.ts';
 import { checkDataset } from '../datasets/check.ts';
 import { loadDataset } from '../datasets/load.ts';
-import { counted } from '../datasets/values.ts';
 
 export function checkCommand(): Command {
   return new Command('check')

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { Command } from 'commander';
+import { counted } from '../core/counted.ts';
 import type { Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import type { Model } from '../core/model.ts';
@@ -9,7 +10,6 @@ import { describeCredentials, findCredentials, redactSessions } from '../dataset
 import { MOST_YAML_BYTES } from '../datasets/limits.ts';
 import { loadDataset } from '../datasets/load.ts';
 import { withUniqueIds } from '../datasets/unique-ids.ts';
-import { counted } from '../datasets/values.ts';
 import { formatOf, writeDataset } from '../datasets/write.ts';
 import { openModel } from '../models/open-model.ts';
 import { cacheDirOf } from '../plugin/settings.ts';

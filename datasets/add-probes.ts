@@ -1,3 +1,4 @@
+import { counted } from '../core/counted.ts';
 import type { Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import type { Model } from '../core/model.ts';
@@ -6,7 +7,6 @@ import { mineProbes } from './mine.ts';
 import { candidatesByModel, type Proposals } from './mining-model.ts';
 import { candidatesByRule } from './mining-rules.ts';
 import { MOST_FACTS, plantFacts } from './plant.ts';
-import { counted } from './values.ts';
 
 const USUAL_MINED = 4;
 

@@ -1,8 +1,9 @@
 import type { Corpus } from '../core/corpus.ts';
+import { counted } from '../core/counted.ts';
 import type { Probe, Session } from '../core/dataset.ts';
 import type { Message } from '../core/message.ts';
 import { origins } from './origins.ts';
-import { counted, someOf } from './values.ts';
+import { someOf } from './values.ts';
 
 // Everything is searched and replaced as JSON text, which reaches every field. So a pattern allows
 // for escapes, and what it captures holds no quote and splits no escape.

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { z } from 'zod';
+import { counted } from '../core/counted.ts';
 import type { Dataset, Session } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
 import { isInside } from '../core/files.ts';
@@ -11,7 +12,7 @@ import { fromAnthropic } from './importers/anthropic-messages.ts';
 import { importTranscript } from './importers/index.ts';
 import { addPredictions } from './planted-facts.ts';
 import { parseAt } from './schema.ts';
-import { counted, isFields, type Path } from './values.ts';
+import { isFields, type Path } from './values.ts';
 
 const DATA_FILE = /\.(jsonl?|ya?ml)$/i;
 /** What file managers and editors leave behind. */

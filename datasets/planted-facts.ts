@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { counted } from '../core/counted.ts';
 import type { Probe, Session } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
 import { readText } from '../core/read-text.ts';
 import { PRESET_NAMES } from '../strategies/catalogue.ts';
-import { counted } from './values.ts';
 
 interface Row {
   place: string;

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, parse } from 'node:path';
+import { counted } from '../core/counted.ts';
 import type { Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import { type CsvTable, readCsv } from '../core/read-csv.ts';
 import { readText } from '../core/read-text.ts';
 import { corpusBeside, readQuestion } from './questions.ts';
-import { counted } from './values.ts';
 
 /** Each field's usual column names. Of two that a file has, neither is guessed to be the one. */
 const COLUMNS = {

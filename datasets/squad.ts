@@ -1,9 +1,10 @@
 import { type Corpus, corpusOf } from '../core/corpus.ts';
+import { counted } from '../core/counted.ts';
 import { InputError } from '../core/errors.ts';
 import { fileName } from '../core/files.ts';
 import { mentions } from '../core/mentions.ts';
 import type { SourceFile } from './document.ts';
-import { counted, type Fields, isFields, type Path, scalarText } from './values.ts';
+import { type Fields, isFields, type Path, scalarText } from './values.ts';
 
 export interface SquadQuestion {
   id: string;

@@ -1,10 +1,11 @@
 import { closeSync, type Dirent, openSync, readdirSync, readSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { counted } from '../core/counted.ts';
 import type { Dataset } from '../core/dataset.ts';
 import { InputError, messageOf } from '../core/errors.ts';
 import { NoTranscript } from './importers/index.ts';
 import { withUniqueIds } from './unique-ids.ts';
-import { counted, someOf } from './values.ts';
+import { someOf } from './values.ts';
 
 type Contents = Omit<Dataset, 'source'>;
 

@@ -49,10 +49,6 @@ export function isIsoTime(text: string): boolean {
   return new Date(match[1]).toISOString().startsWith(match[1]);
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** The first few items, and how many more there are. */
 export function someOf(items: readonly string[], most: number, separator = ', '): string {
   const more = items.length > most ? ` and ${items.length - most} more` : '';

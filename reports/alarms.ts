@@ -1,6 +1,6 @@
 import type { Replay } from '../core/bundle.ts';
+import { counted } from '../core/counted.ts';
 import { paths } from '../core/run-folder.ts';
-import { counted } from './format.ts';
 import { groups } from './rate.ts';
 import { type Cell, headlineOf, isScored, measure, type SavedRun } from './saved-run.ts';
 

@@ -1,5 +1,6 @@
 import type { Bill } from '../core/bill.ts';
-import { counted, dollars, whole } from './format.ts';
+import { counted } from '../core/counted.ts';
+import { dollars, whole } from './format.ts';
 import { plain, section, table } from './markdown.ts';
 import { sum } from './rate.ts';
 

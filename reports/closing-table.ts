@@ -1,7 +1,8 @@
+import { counted } from '../core/counted.ts';
 import { UNKNOWN_PRICES } from '../core/prices.ts';
 import type { Agreement } from './agreement.ts';
 import { billNotes } from './bills.ts';
-import { counted, dollars, intervalText, percent, rateText, whole, wrap } from './format.ts';
+import { dollars, intervalText, percent, rateText, whole, wrap } from './format.ts';
 import { isIdle, type PresetCost, type PresetSummary } from './preset-summary.ts';
 import type { Summary } from './summary.ts';
 import { liveRows, questionRows } from './tool-tables.ts';

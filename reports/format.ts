@@ -27,9 +27,6 @@ export function dollars(amount: number): string {
 
 export const whole = (count: number): string => Math.round(count).toLocaleString('en-US');
 
-export const counted = (count: number, noun: string): string =>
-  `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
-
 /** Breaks a paragraph into lines that fit a terminal, without any control character of a user's. */
 export function wrap(text: string, { width = 100, indent = '' } = {}): string {
   const room = width - indent.length;

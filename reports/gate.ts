@@ -1,4 +1,5 @@
 import { lostBy } from '../assertions/score.ts';
+import { counted } from '../core/counted.ts';
 import {
   type Baseline,
   baselineOf,
@@ -7,7 +8,7 @@ import {
   type Limits,
   readBaseline,
 } from './baseline.ts';
-import { counted, dollars, percent, whole } from './format.ts';
+import { dollars, percent, whole } from './format.ts';
 import { type Drop, differenceOf, judgeDrops, TOLERATED_DROP } from './paired.ts';
 import { presetSummaries } from './preset-summary.ts';
 import { groups } from './rate.ts';

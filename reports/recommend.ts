@@ -1,4 +1,5 @@
-import { counted, dollars, intervalText, percent, rateText, whole } from './format.ts';
+import { counted } from '../core/counted.ts';
+import { dollars, intervalText, percent, rateText, whole } from './format.ts';
 import type { Difference } from './paired.ts';
 import { isIdle, type PresetSummary } from './preset-summary.ts';
 import type { Summary } from './summary.ts';

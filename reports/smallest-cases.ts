@@ -1,6 +1,6 @@
+import { counted } from '../core/counted.ts';
 import type { Message } from '../core/message.ts';
 import { paths } from '../core/run-folder.ts';
-import { counted } from './format.ts';
 import { plain, table } from './markdown.ts';
 import type { SavedRun } from './saved-run.ts';
 

@@ -1,9 +1,9 @@
 import { parse } from 'node:path';
+import { counted } from '../../core/counted.ts';
 import type { Session } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
 import type { SourceFile } from '../document.ts';
 import { withUniqueIds } from '../unique-ids.ts';
-import { counted } from '../values.ts';
 import { anthropicMessages } from './anthropic-messages.ts';
 import { probesOf } from './benchmark.ts';
 import { claudeCode } from './claude-code.ts';

@@ -1,0 +1,4 @@
+/** Such as "1 probe" or "1,200 probes". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
