@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
-import type { Tiktoken, TiktokenBPE } from 'js-tiktoken/lite';
+import type { TiktokenBPE } from 'js-tiktoken/lite';
+import { countMerged, type Ranks, readRanks } from './byte-pairs.ts';
 import { type Message, type Role, type Tool, textOf } from './message.ts';
 
 /** Turns an o200k_base count into an estimate of a vendor's own. */
@@ -13,30 +14,27 @@ export interface TokenScale {
 
 export const O200K: TokenScale = { factor: 1, perMessage: 4, perToolResult: 0 };
 
-// js-tiktoken's time is quadratic in a piece's length, so each repeat in its pattern is bounded.
+// Merging is quadratic in a piece's length, so each repeat in the pattern is bounded.
 const LONGEST_RUN = 64;
 const MEMO_LIMIT = 200_000;
+const REMEMBERED_CHARS = 4_000_000;
 // In base64 characters: what a signature has without any text, and what four bytes of text add.
 const SIGNATURE = { envelope: 300, perToken: 16 / 3 };
 
 const pieceCounts = new Map<string, number>();
 const objectCounts = new WeakMap<Message | Tool, number>();
-let tokenizer: { encoder: Tiktoken; pattern: RegExp } | undefined;
+// Presets fetch the same passages and summarise the same text, in messages of their own.
+const recent = { counts: new Map<string, number>(), chars: 0 };
+let tokenizer: { ranks: Ranks; pattern: RegExp } | undefined;
 
-// Building the rank table is slow, and many commands never count anything.
-function loadTokenizer(): { encoder: Tiktoken; pattern: RegExp } {
+// js-tiktoken gives the data only, since its encoder takes a second to build. Many commands never count.
+function loadTokenizer(): { ranks: Ranks; pattern: RegExp } {
   if (!tokenizer) {
-    const load = createRequire(import.meta.url);
-    const lite: { Tiktoken: typeof Tiktoken } = load('js-tiktoken/lite');
-    const ranks: TiktokenBPE = load('js-tiktoken/ranks/o200k_base');
-    const pattern = ranks.pat_str
+    const data: TiktokenBPE = createRequire(import.meta.url)('js-tiktoken/ranks/o200k_base');
+    const pattern = data.pat_str
       .replaceAll('*', `{0,${LONGEST_RUN}}`)
       .replaceAll('+', `{1,${LONGEST_RUN}}`);
-    tokenizer = {
-      // The encoder is given one piece at a time, so it need not split again.
-      encoder: new lite.Tiktoken({ ...ranks, pat_str: '[^]+' }),
-      pattern: new RegExp(pattern, 'gu'),
-    };
+    tokenizer = { ranks: readRanks(data.bpe_ranks), pattern: new RegExp(pattern, 'gu') };
   }
   return tokenizer;
 }
@@ -49,7 +47,7 @@ function piecesOf(text: string): string[] {
 function countPiece(piece: string): number {
   let count = pieceCounts.get(piece);
   if (count === undefined) {
-    count = loadTokenizer().encoder.encode(piece, [], []).length;
+    count = countMerged(piece, loadTokenizer().ranks);
     if (pieceCounts.size >= MEMO_LIMIT) pieceCounts.clear();
     pieceCounts.set(piece, count);
   }
@@ -58,8 +56,13 @@ function countPiece(piece: string): number {
 
 /** o200k_base tokens. The text of a special token counts as ordinary text. */
 export function countText(text: string): number {
-  let count = 0;
-  if (text) for (const piece of piecesOf(text)) count += countPiece(piece);
+  let count = text ? recent.counts.get(text) : 0;
+  if (count !== undefined) return count;
+  count = 0;
+  for (const piece of piecesOf(text)) count += countPiece(piece);
+  if (recent.chars > REMEMBERED_CHARS) Object.assign(recent, { counts: new Map(), chars: 0 });
+  recent.counts.set(text, count);
+  recent.chars += text.length;
   return count;
 }
 

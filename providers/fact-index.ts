@@ -23,10 +23,12 @@ function needsOf(probe: Probe, messages: readonly Message[]): Need[] {
 /** Knows which of a session's facts each message holds. A message is searched once. */
 export class FactIndex {
   readonly #needs: Map<Probe, Need[]>;
+  readonly #all: Need[];
   readonly #found = new WeakMap<Message, Need[]>();
 
   constructor({ probes, messages }: Session) {
     this.#needs = new Map(probes.map((probe) => [probe, needsOf(probe, messages)]));
+    this.#all = [...this.#needs.values()].flat();
   }
 
   needsOf(probe: Probe): Need[] {
@@ -44,15 +46,13 @@ export class FactIndex {
   #search(message: Message): Need[] {
     const text = textOf(message);
     const lower = text.toLowerCase();
-    const found = [...this.#needs.values()]
-      .flat()
-      .filter((need) =>
-        'evidence' in need
-          ? text.includes(need.evidence)
-          : need.spellings.some(
-              ({ value, anchor }) => lower.includes(anchor) && mentions(text, value),
-            ),
-      );
+    const found = this.#all.filter((need) =>
+      'evidence' in need
+        ? text.includes(need.evidence)
+        : need.spellings.some(
+            ({ value, anchor }) => lower.includes(anchor) && mentions(text, value),
+          ),
+    );
     this.#found.set(message, found);
     return found;
   }
