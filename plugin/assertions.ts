@@ -20,10 +20,19 @@ function onBundle(check: Check): Assertion {
 }
 
 /** With a judge, a code check on the answer stands beside the judge's score, and no longer decides. */
-function onAnswer(check: (bundle: Bundle) => checks.Verdict): Assertion {
-  return onBundle((bundle) =>
-    current.plan?.judge ? { ...check(bundle), pass: true, score: 1 } : check(bundle),
-  );
+function onAnswer(verdict: checks.Verdict): checks.Verdict {
+  return current.plan?.judge ? { ...verdict, pass: true, score: 1 } : verdict;
+}
+
+/** The last failure gives the reason. */
+function together(verdicts: checks.Verdict[]): checks.Verdict {
+  const failure = verdicts.findLast(({ pass }) => !pass);
+  return {
+    pass: !failure,
+    score: verdicts.reduce((sum, { score }) => sum + score, 0) / verdicts.length,
+    reason: failure?.reason ?? verdicts.map(({ reason }) => reason).join(' '),
+    namedScores: Object.assign({}, ...verdicts.map(({ namedScores }) => namedScores)),
+  };
 }
 
 // promptfoo runs a cell's assertions at once, and they share one pass of the judge.
@@ -40,12 +49,15 @@ function judged(name: RubricName): Assertion {
   });
 }
 
-export const validity = onBundle(checks.validity);
-export const trigger = onBundle(checks.trigger);
-export const kept = onBundle(checks.kept);
-export const retrieval = onBundle(checks.retrieval);
-export const recall = onAnswer(checks.recall);
-export const outcome = onAnswer(checks.outcome);
+/** All the code checks are one assertion, because promptfoo spends milliseconds loading each. */
+export const code = onBundle((bundle) => {
+  const recall = onAnswer(checks.recall(bundle));
+  const own =
+    bundle.probe.type === 'question'
+      ? [recall, checks.retrieval(bundle)]
+      : [checks.trigger(bundle), onAnswer(checks.outcome(bundle)), checks.kept(bundle), recall];
+  return together([...own, checks.validity(bundle)]);
+});
 
 export const fact_recall = judged('fact_recall');
 export const coherence = judged('coherence');

@@ -4,10 +4,6 @@ import { RUBRIC_NAMES, RUBRICS } from '../graders/rubrics.ts';
 import type { CellKey } from './current.ts';
 import type { Plan } from './plan.ts';
 
-// promptfoo shows the reason of the last one that fails.
-const CHECKS = ['trigger', 'outcome', 'kept', 'recall', 'validity'];
-const QUESTION_CHECKS = ['recall', 'retrieval', 'validity'];
-
 /** The path of one of this folder's modules, as source or compiled. */
 export const pluginFile = (name: string): string =>
   `file://${join(import.meta.dirname, name + extname(import.meta.filename))}`;
@@ -30,10 +26,7 @@ export function testCases({ sessions, settings, judge }: Plan): TestCase[] {
           description: forDisplay(`${session.id} / ${probe.id} (${probe.type})`),
           vars: { question: forDisplay(probe.question) },
           metadata: { ...metadata },
-          assert: [
-            ...(probe.type === 'question' ? QUESTION_CHECKS : CHECKS),
-            ...(judge ? rubrics : []),
-          ].map((name) => ({
+          assert: ['code', ...(judge ? rubrics : [])].map((name) => ({
             type: 'javascript' as const,
             value: `${pluginFile('assertions')}:${name}`,
           })),
