@@ -80,6 +80,7 @@ function encodingOf(bytes: Buffer): 'utf-8' | 'utf-16le' | 'utf-16be' {
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
   // Without a mark, UTF-16 shows as zero bytes on one side of each ASCII character.
   const head = bytes.subarray(0, 4096);
+  if (!head.includes(0)) return 'utf-8';
   const zerosAt = (side: number): number =>
     head.filter((byte, index) => byte === 0 && index % 2 === side).length;
   const [even, odd] = [zerosAt(0), zerosAt(1)];

@@ -25,6 +25,8 @@ export class FactIndex {
   readonly #needs: Map<Probe, Need[]>;
   readonly #all: Need[];
   readonly #found = new WeakMap<Message, Need[]>();
+  /** What was last at each position. A history is asked about on every call, and seldom changes. */
+  readonly #seen: { message: Message; needs: Need[] }[] = [];
 
   constructor({ probes, messages }: Session) {
     this.#needs = new Map(probes.map((probe) => [probe, needsOf(probe, messages)]));
@@ -37,9 +39,14 @@ export class FactIndex {
 
   metBy(messages: readonly Message[]): Set<Need> {
     const met = new Set<Need>();
-    for (const message of messages) {
-      for (const need of this.#found.get(message) ?? this.#search(message)) met.add(need);
-    }
+    messages.forEach((message, position) => {
+      let seen = this.#seen[position];
+      if (seen?.message !== message) {
+        seen = { message, needs: this.#found.get(message) ?? this.#search(message) };
+        this.#seen[position] = seen;
+      }
+      if (seen.needs.length > 0) for (const need of seen.needs) met.add(need);
+    });
     return met;
   }
 
