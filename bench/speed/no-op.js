@@ -1,0 +1,9 @@
+export default class NoOp {
+  id() {
+    return 'no-op';
+  }
+
+  async callApi() {
+    return { output: 'ok' };
+  }
+}
