@@ -17,11 +17,10 @@ import { sum } from '../reports/rate.ts';
 import { loadPreset } from '../strategies/load-preset.ts';
 import { withPairedFacts } from './paired-facts.ts';
 
+const SUITES = join(import.meta.dirname, '../suites');
 const positionals = process.argv.slice(2);
 type Column = { label: string; config?: object };
-const peers: Column[] = parse(
-  readText(join(import.meta.dirname, '../suites/peers.yaml')),
-).providers;
+const peers: Column[] = parse(readText(join(SUITES, 'peers.yaml'))).providers;
 const sheets = loadSheets(['deepseek-flash', 'claude-sonnet-5-5'], '.');
 const run = {
   model: reader,
@@ -37,7 +36,7 @@ async function load(plant: number): Promise<Session[]> {
 }
 
 async function measure({ label: name, config = {} }: Column, sessions: Session[]): Promise<string> {
-  const preset = await loadPreset(config, { label: name });
+  const preset = await loadPreset(config, { label: name, baseDir: SUITES });
   const results: { record: Replay; bundles: Bundle[] }[] = [];
   for (const session of sessions) {
     const trial = { run, preset, session, trial: 1 };

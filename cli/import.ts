@@ -13,6 +13,7 @@ import { withUniqueIds } from '../datasets/unique-ids.ts';
 import { formatOf, writeDataset } from '../datasets/write.ts';
 import { openModel } from '../models/open-model.ts';
 import { cacheDirOf } from '../plugin/settings.ts';
+import { budgetFor } from '../plugin/spending.ts';
 import { settingsOf, withSettings } from './settings-flags.ts';
 
 const CREDENTIALS_NAMED = 20;
@@ -44,7 +45,7 @@ export function importCommand(): Command {
       wholeNumber('--mine'),
     )
     .option('--model <id>', 'a model to mine with, which is sent excerpts (default: by rule)');
-  return withSettings(command, ['base-url', 'no-cache'])
+  return withSettings(command, ['base-url', 'max-spend', 'no-cache'])
     .option('--seed <n>', 'seed for the probes (default: 1)', wholeNumber('--seed'))
     .option('--redact', 'replace text that looks like a credential')
     .option('--force', 'replace the output file if it exists')
@@ -74,6 +75,7 @@ async function openMiner(options: ImportOptions): Promise<Model | undefined> {
   return openModel(options.model, {
     baseUrl: settings['base-url'],
     cacheDir: cacheDirOf(settings),
+    budget: budgetFor(settings, [options.model]),
   });
 }
 
@@ -97,7 +99,7 @@ async function importFiles(files: string[], options: ImportOptions): Promise<voi
   const screened = screen(unique.sessions, options);
   const { sessions, notes } = await addProbes(screened.sessions, { plant, mine, model, seed });
   writeDataset(out, { sessions });
-  const warnings = [...screened.notes, ...sizeWarning(out)];
+  const warnings = [...screened.notes, ...corpusWarning(sessions), ...sizeWarning(out)];
   const wrote = `Wrote ${out}: ${sizeOf(sessions)}`;
   console.log([...lines, ...unique.notes, ...notes, ...warnings, wrote].join('\n'));
 }
@@ -111,6 +113,13 @@ function screen(
   const what = describeCredentials(found, CREDENTIALS_NAMED);
   if (redact) return { sessions: redactSessions(sessions, found), notes: [`Redacted ${what}.`] };
   return { sessions, notes: [`WARNING, ${what}. To replace them, add --redact --force.`] };
+}
+
+function corpusWarning(sessions: readonly Session[]): string[] {
+  if (new Set(sessions.map(({ corpus }) => corpus)).size < 2) return [];
+  return [
+    'WARNING, a dataset has one corpus, so all of these will get tools over the same documents. Import them apart to avoid that.',
+  ];
 }
 
 function sizeWarning(out: string): string[] {

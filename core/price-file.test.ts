@@ -59,8 +59,8 @@ it("reads the manual's example", () => {
 
 const head = 'version: 1\nid: a\n';
 it.each([
-  ['', /p.yaml:1 {2}this is not a price file/],
-  ['rates: [', /cannot be read: .*line 1/],
+  ['', /p.yaml {2}the file is empty/],
+  ['rates: [', /p.yaml:1 {2}not valid YAML/],
   ['version: 2\nnew: key', /version 2 is newer.*\nUpgrade/],
   ['id: a', /Write `version: 1`/],
   ['version: 1\nsheets: []', /p.yaml:2 {2}sheets/],
@@ -87,7 +87,5 @@ it('refuses an unknown model and a missing file', () => {
   expect(() => loadSheets(['anthropic:claude-haiku-45'], folder)).toThrow(
     /mean "claude-haiku-4-5"/,
   );
-  expect(() => loadSheets(['gone.yaml'], folder)).toThrow(
-    /gone.yaml {2}the price file cannot be read/,
-  );
+  expect(() => loadSheets(['gone.yaml'], folder)).toThrow(/gone.yaml {2}no such file/);
 });

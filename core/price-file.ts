@@ -1,12 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isNode, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
-import { InputError, messageOf, suggest } from './errors.ts';
+import { InputError, suggest } from './errors.ts';
 import { CACHE_RULES, type PriceSheet } from './price-sheet.ts';
 import { PRICE_TABLE } from './price-table.ts';
 import { findSheet, scaleFor } from './prices.ts';
+import { readYaml } from './yaml-file.ts';
 
 const amount = z.number().nonnegative();
 const factor = z.number().positive();
@@ -80,7 +80,13 @@ function sheetsNamed(name: string, baseDir: string): PriceSheet[] {
 }
 
 function readSheets(name: string, path: string): PriceSheet[] {
-  const { data, fault } = readYaml(name, path);
+  const { value: data, placeOf } = readYaml(path, name);
+  const fault: Fault = (at, cause, remedy) =>
+    new InputError({
+      place: placeOf(at),
+      cause: at.length > 0 ? `${z.core.toDotPath(at)}: ${cause}` : cause,
+      remedy,
+    });
   if (typeof data !== 'object' || data === null || Array.isArray(data)) {
     throw fault([], 'this is not a price file.', `Begin with \`version: 1\`. ${SEE_DOCS}`);
   }
@@ -95,34 +101,6 @@ function readSheets(name: string, path: string): PriceSheet[] {
   return parsed.data.sheets.map((entry, index) =>
     completeSheet(entry, name, (at, ...rest) => fault(['sheets', index, ...at], ...rest)),
   );
-}
-
-/** The file's data, and a way to blame a line of it. JSON is read as the YAML that it also is. */
-function readYaml(name: string, path: string): { data: unknown; fault: Fault } {
-  const lineCounter = new LineCounter();
-  try {
-    const source = readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
-    const document = parseDocument(source, { lineCounter });
-    if (document.errors[0]) throw document.errors[0];
-    const lineOf = (at: Path): number => {
-      const node = document.getIn(at, true);
-      if (isNode(node) && node.range) return lineCounter.linePos(node.range[0]).line;
-      return at.length > 0 ? lineOf(at.slice(0, -1)) : 1;
-    };
-    const fault: Fault = (at, cause, remedy) =>
-      new InputError({
-        place: `${name}:${lineOf(at)}`,
-        cause: at.length > 0 ? `${z.core.toDotPath(at)}: ${cause}` : cause,
-        remedy,
-      });
-    return { data: document.toJS(), fault };
-  } catch (error) {
-    throw new InputError({
-      place: name,
-      cause: `the price file cannot be read: ${messageOf(error).split(/:?\n/)[0]}`,
-      remedy: 'Check its path, and that it is valid YAML or JSON.',
-    });
-  }
 }
 
 function schemaFault(issues: z.core.$ZodIssue[], topKeys: string[], fault: Fault): InputError {

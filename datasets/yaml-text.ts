@@ -4,11 +4,9 @@ import {
   type Document,
   isAlias,
   isCollection,
-  isMap,
   isNode,
   isPair,
   isScalar,
-  isSeq,
   Lexer,
   LineCounter,
   Parser,
@@ -16,6 +14,7 @@ import {
 } from 'yaml';
 import { InputError, messageOf } from '../core/errors.ts';
 import { megabytes } from '../core/read-text.ts';
+import { lineOf } from '../core/yaml-file.ts';
 import { MOST_ALIASES, MOST_DEPTH, MOST_YAML_BYTES, tooDeep } from './limits.ts';
 import { type Path, Spelled } from './values.ts';
 
@@ -137,19 +136,4 @@ export function fromYaml(
   } catch (error) {
     throw refuse(0, messageOf(error), 'Write the aliased values out in full.');
   }
-}
-
-function lineOf({ document, lines }: ParsedYaml, path: Path): number {
-  let node: unknown = document.contents;
-  let offset = document.contents?.range?.[0] ?? 0;
-  for (const step of path) {
-    const pair = isMap(node)
-      ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step)
-      : undefined;
-    const start: unknown = isSeq(node) ? node.items[Number(step)] : pair?.key;
-    if (!isNode(start)) break;
-    offset = start.range?.[0] ?? offset;
-    node = pair ? pair.value : start;
-  }
-  return lines.linePos(offset).line;
 }

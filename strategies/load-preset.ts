@@ -58,7 +58,10 @@ async function stepsNamed(name: string, given: unknown, origin: Origin): Promise
   if (!PRESET_NAMES.includes(name)) throw unknownName(name, given, place);
   const strategy = STRATEGIES[name];
   if (strategy) {
-    const created = await strategy.create(checked(strategy.settings, { name, given, origin }));
+    const created = await strategy.create(
+      checked(strategy.settings, { name, given, origin }),
+      origin.baseDir,
+    );
     return [created].flat().map((part, index) => ({ name, strategy: part, continues: index > 0 }));
   }
   const parts = COMBINATIONS[name] ?? [];

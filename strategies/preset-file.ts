@@ -1,8 +1,7 @@
 import { parse } from 'node:path';
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
-import { InputError, messageOf, suggest } from '../core/errors.ts';
-import { readText } from '../core/read-text.ts';
+import { InputError, suggest } from '../core/errors.ts';
+import { readYaml } from '../core/yaml-file.ts';
 import { RETRIEVALS } from '../retrieval/rank.ts';
 import { PRESET_NAMES, STRATEGIES } from './catalogue.ts';
 import { OWN_PATH, ownSettings } from './own/own-step.ts';
@@ -51,44 +50,6 @@ export interface PresetFile extends z.infer<typeof toolChoices> {
   strategies: unknown[];
   /** `file:line` of a value, or of its nearest ancestor. */
   placeOf(path: Path): string;
-}
-
-function readYaml(file: string): { value: unknown; placeOf: PresetFile['placeOf'] } {
-  const lines = new LineCounter();
-  const document = parseDocument(readText(file).replace(/\r\n?/g, '\n'), {
-    lineCounter: lines,
-    prettyErrors: false,
-    merge: true,
-    logLevel: 'error',
-  });
-  const placeAt = (offset = 0): string => `${file}:${lines.linePos(offset).line}`;
-  const placeOf = (path: Path): string => {
-    let node: unknown = document.contents;
-    let offset = document.contents?.range[0];
-    for (const step of path) {
-      const pair = isMap(node)
-        ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step)
-        : undefined;
-      const start: unknown = isSeq(node) ? node.items[Number(step)] : pair?.key;
-      if (!isNode(start)) break;
-      offset = start.range?.[0];
-      node = pair ? pair.value : start;
-    }
-    return placeAt(offset);
-  };
-  const fault =
-    document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
-  try {
-    if (fault?.code === 'MULTIPLE_DOCS') throw new Error('a second document starts here');
-    if (fault) throw fault;
-    return { value: document.toJS(), placeOf };
-  } catch (error) {
-    throw new InputError({
-      place: placeAt(fault?.pos[0]),
-      cause: `not valid YAML: ${messageOf(error)}.`,
-      remedy: 'Keep one preset in a file, indent with spaces, and give each key once.',
-    });
-  }
 }
 
 export function readPresetFile(file: string): PresetFile {

@@ -47,7 +47,7 @@ providers:
     label: ai_sdk_prepare_step
     config:
       preset: ai_sdk_prepare_step
-      settings: { module: suites/prepare-step.ts }
+      settings: { module: ./prepare-step.ts }
 
 tests:
   - path: file://../plugin/suite.ts:tests

@@ -1,11 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { project, ROOT } from './support/project.ts';
 
 it("runs every peer validly, and shows what LangChain's summariser was never shown", async () => {
-  const example = 'suites/prepare-step.ts';
-  const { promptfoo, csv } = project({ [example]: readFileSync(join(ROOT, example), 'utf8') });
+  const { promptfoo, csv } = project();
   const slice = ['--filter-metadata', 'session=gateway-leak'];
   const { code, output } = await promptfoo([
     'eval',

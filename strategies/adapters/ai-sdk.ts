@@ -17,13 +17,16 @@ export async function aiSdkPrune(settings: Pruning): Promise<Strategy> {
 }
 
 /** The user's own function: the module's export `prepareStep`, or else its default export. */
-export async function aiSdkPrepareStep({ module }: { module?: string }): Promise<Strategy> {
+export async function aiSdkPrepareStep(
+  { module }: { module?: string },
+  baseDir: string,
+): Promise<Strategy> {
   const place = 'ai_sdk_prepare_step:';
   if (!module) {
     const remedy = 'Set it to the path of the file that exports your `prepareStep`.';
     throw new InputError({ place, cause: 'the setting `module` is missing.', remedy });
   }
-  const path = resolve(module);
+  const path = resolve(baseDir, module);
   const exported = await import(pathToFileURL(path).href).catch((error: unknown) => {
     throw new InputError({
       place,
