@@ -23,6 +23,8 @@ const SIGNATURE = { envelope: 300, perToken: 16 / 3 };
 
 const pieceCounts = new Map<string, number>();
 const objectCounts = new WeakMap<Message | Tool, number>();
+// A history is counted on every call and seldom changes. This is far quicker than the map.
+const lastAt: { message: Message; role: Role; o200k: number }[] = [];
 // Presets fetch the same passages and summarise the same text, in messages of their own.
 const recent = { counts: new Map<string, number>(), chars: 0 };
 let tokenizer: { ranks: Ranks; pattern: RegExp } | undefined;
@@ -110,7 +112,14 @@ export function scaleTokens(o200k: number, kind: Role | 'tools', scale: TokenSca
 /** The prompt that these messages make, framing included, as the ledger counts it. */
 export function countMessages(messages: readonly Message[], scale: TokenScale = O200K): number {
   let count = 0;
-  for (const message of messages) count += scaleTokens(countMessage(message), message.role, scale);
+  messages.forEach((message, position) => {
+    let last = lastAt[position];
+    if (last?.message !== message) {
+      last = { message, role: message.role, o200k: countMessage(message) };
+      lastAt[position] = last;
+    }
+    count += scaleTokens(last.o200k, last.role, scale);
+  });
   return count;
 }
 
