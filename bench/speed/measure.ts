@@ -3,6 +3,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+const LONGEST_SECONDS = 60;
+
 export const ROOT = join(import.meta.dirname, '../..');
 export const SCRATCH = mkdtempSync(join(tmpdir(), 'context-evals-bench-'));
 process.on('exit', () => rmSync(SCRATCH, { recursive: true, force: true }));
@@ -34,16 +36,21 @@ export async function cpuOf(work: () => unknown): Promise<number> {
   return (user + system) / 1000;
 }
 
-function node(args: string[], env: NodeJS.ProcessEnv = {}): string {
-  const options = { cwd: ROOT, env: { ...process.env, ...env }, maxBuffer: Infinity };
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, options);
+export class TooSlow extends Error {}
+
+function node(args: string[], env: NodeJS.ProcessEnv, timeout?: number): string {
+  const options = { cwd: ROOT, env: { ...process.env, ...env }, maxBuffer: Infinity, timeout };
+  const { status, stdout, stderr, error } = spawnSync(process.execPath, args, options);
+  if (error && 'code' in error && error.code === 'ETIMEDOUT')
+    throw new TooSlow(`stopped after ${LONGEST_SECONDS} s`);
   if (status !== 0) throw new Error(`node ${args.join(' ')} failed:\n${stdout}${stderr}`);
   return String(stdout);
 }
 
 /** Runs one of this folder's scripts in a fresh process, where nothing has been counted. It prints JSON. */
 export function fresh<Result>(script: string, ...args: string[]): Result {
-  return JSON.parse(node([join(import.meta.dirname, script), ...args]));
+  const path = join(import.meta.dirname, script);
+  return JSON.parse(node([path, ...args], { TMPDIR: SCRATCH }, LONGEST_SECONDS * 1000));
 }
 
 /** The CPU time and the summed peak memory of a Node command and the Node processes that it starts. */

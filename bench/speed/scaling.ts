@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { PRESET_NAMES } from '../../strategies/catalogue.ts';
 import { VENDOR_STRATEGIES } from '../../strategies/vendor/index.ts';
 import { sessionOf, stretches } from './long-session.ts';
-import { type Figure, fresh, ratio, SCRATCH } from './measure.ts';
+import { type Figure, fresh, ratio, SCRATCH, TooSlow } from './measure.ts';
 
 type Cost = Record<'ms' | 'megabytes' | 'kilobytes', number>;
 
@@ -17,6 +17,25 @@ const SETTINGS: Record<string, object> = {
   ai_sdk_prepare_step: { module: 'suites/prepare-step.ts' },
 };
 
+function growthOf(preset: string, files: string[]): Pick<Figure, 'measured' | 'met'> {
+  const config = JSON.stringify({ preset, settings: SETTINGS[preset] });
+  try {
+    const [short, long] = files.map((file) => fresh('scale-one.ts', config, file)) as [Cost, Cost];
+    const ratios = [
+      ratio('ms', [long.ms, short.ms], { most: 15 }),
+      ratio('MB', [long.megabytes, short.megabytes], { most: 10 }),
+      ratio('KB on disk', [long.kilobytes, short.kilobytes], { most: 12 }),
+    ];
+    return {
+      measured: ratios.map(({ work, measured }) => `${measured} ${work}`).join('; '),
+      met: ratios.every(({ met }) => met),
+    };
+  } catch (error) {
+    if (error instanceof TooSlow) return { measured: error.message, met: false };
+    throw error;
+  }
+}
+
 /** The long session is ten short ones joined, and is set against their mean. */
 export function* scaling(only: string[]): Generator<Figure> {
   const [warmUp = [], ...parts] = stretches(11, { messages: 198 });
@@ -27,18 +46,7 @@ export function* scaling(only: string[]): Generator<Figure> {
   });
   const offline = PRESET_NAMES.filter((name) => !(name in VENDOR_STRATEGIES));
   for (const preset of only.length > 0 ? only : offline) {
-    const config = JSON.stringify({ preset, settings: SETTINGS[preset] });
-    const [short, long] = files.map((file) => fresh('scale-one.ts', config, file)) as [Cost, Cost];
-    const ratios = [
-      ratio('ms', [long.ms, short.ms], { most: 15 }),
-      ratio('MB', [long.megabytes, short.megabytes], { most: 10 }),
-      ratio('KB on disk', [long.kilobytes, short.kilobytes], { most: 12 }),
-    ];
-    yield {
-      work: `${preset}, 2,000 messages against 200`,
-      measured: ratios.map(({ work, measured }) => `${measured} ${work}`).join('; '),
-      target: 'at most 15×; 10×; 12×',
-      met: ratios.every(({ met }) => met),
-    };
+    const work = `${preset}, 2,000 messages against 200`;
+    yield { work, target: 'at most 15×; 10×; 12×', ...growthOf(preset, files) };
   }
 }
