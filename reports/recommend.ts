@@ -119,7 +119,7 @@ export function recommend(
     if (!nearest)
       return {
         preset: null,
-        text: 'No preset can be recommended: each overflowed, had errors, is incomplete, kept nothing or used the offline reader for its summaries.',
+        text: 'No preset can be recommended: each overflowed, had errors, is incomplete, scored 0% or used the offline reader for its summaries.',
         caveats: [],
       };
     return {
