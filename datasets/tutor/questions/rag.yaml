@@ -110,7 +110,7 @@
     - Invented identifiers mislead the search, so the lab turns HyDE off when the question holds a code.
   behavior: grounded
 - id: rag-q13
-  question: "The fogbank checker isn't counting my refusals. My model says stuff like \"Sorry, I couldn't find that\". Is there an exact thing it has to output when the passages don't have the answer?"
+  question: 'The fogbank checker isn''t counting my refusals. My model says stuff like "Sorry, I couldn''t find that". Is there an exact thing it has to output when the passages don''t have the answer?'
   sources: [rag-09]
   expect: [NOT_IN_LOGBOOK]
   key_points:

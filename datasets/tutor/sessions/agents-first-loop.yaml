@@ -7,7 +7,7 @@ turns:
   - user: "Ok. Our diary lives in an ancient program called Pawsley, and the till is a separate thing, Tillbrook. Does the model connect to those itself?"
     search: "does the model execute tools itself"
     tutor: "No, it only produces a tool name and arguments. Your own function talks to the other system and returns a result."
-  - user: "I copied the loop and get TypeError: string indices must be integers when I do call[\"function\"][\"arguments\"][\"dock\"]"
+  - user: 'I copied the loop and get TypeError: string indices must be integers when I do call["function"]["arguments"]["dock"]'
     search: "tool call arguments JSON string parse"
     tutor: "The arguments arrive as a string of JSON. Parse them with json.loads first, and return an error result if that fails."
   - user: "That did it. Btw I learn best when you compare things to baking, I did that for years. My brother keeps explaining code with football and it goes right past me."

@@ -13,7 +13,7 @@ turns:
   - user: "Delegation then. Finance has given me €730 a month for model calls, plus €290 for hosting."
     search: "shared budget model calls Purse"
     tutor: "Give each run one shared allowance that every call draws on. Keep a reserve so that the coordinator can always answer."
-  - user: "My workers come back with stuff like \"which shipment do you mean?\""
+  - user: 'My workers come back with stuff like "which shipment do you mean?"'
     search: "ScoutOrder required fields"
     tutor: "They see only what you send. Include an objective, known facts with exact ids, what is out of scope and the report's shape."
   - user: "Better. But they run one at a time even with gather."
@@ -27,7 +27,7 @@ turns:
   - user: "Two workers disagree about when a trailer left. Majority vote with a third?"
     search: "conflicting reports vote inspect evidence"
     tutor: "Inspect the records that they cite instead. A vote hides the conflict, which may be the most useful finding."
-  - user: "One said \"no problems\" when actually the file wouldn't open"
+  - user: 'One said "no problems" when actually the file wouldn''t open'
     search: "worker report could not read versus no fault"
     tutor: "Give reports a status that separates finding nothing from being unable to look. The final answer should mention the gap."
   - user: "I'm down to present this to the ops board on 12 March, with a dry run for my own team on 27 February."

@@ -39,7 +39,31 @@ turns:
     search: "lab 2 pass mark triage-sealed"
     tutor: "You need 87% on triage-sealed, with no more than two accessibility tickets missed. The grader takes three submissions a day."
 probes:
-  - { id: fallback-label, type: decision, question: "What name did I settle on for the catch-all category?", expect: [clerk_pile], stale: [misc_tray] }
-  - { id: dev-size, type: fact_recall, question: "For the error bars, what n should I use for the set that I tagged myself?", expect: ["263"], stale: ["1940"] }
-  - { id: odd-street, type: reference, question: "That road from earlier which kept confusing the model, what was it called?", expect: [Gallowgate], stale: [Tanners Brae] }
-  - { id: demo-date, type: fact_update, question: "When is my presentation to the elected members?", expect: [[6 November, November 6, 6th November, 6th of November, Nov 6, 6 Nov]], stale: [14 October] }
+  - {
+      id: fallback-label,
+      type: decision,
+      question: "What name did I settle on for the catch-all category?",
+      expect: [clerk_pile],
+      stale: [misc_tray],
+    }
+  - {
+      id: dev-size,
+      type: fact_recall,
+      question: "For the error bars, what n should I use for the set that I tagged myself?",
+      expect: ["263"],
+      stale: ["1940"],
+    }
+  - {
+      id: odd-street,
+      type: reference,
+      question: "That road from earlier which kept confusing the model, what was it called?",
+      expect: [Gallowgate],
+      stale: [Tanners Brae],
+    }
+  - {
+      id: demo-date,
+      type: fact_update,
+      question: "When is my presentation to the elected members?",
+      expect: [[6 November, November 6, 6th November, 6th of November, Nov 6, 6 Nov]],
+      stale: [14 October],
+    }

@@ -45,7 +45,30 @@ turns:
   - user: "ugh ok. I'll check them against the paper copies tomorrow."
     tutor: "Good plan. Include some emails with missing details, where null is the only right answer."
 probes:
-  - { id: dairy-supplier, type: entity, question: "Which firm do we get our dairy from?", expect: [Brindlewick], stale: [Oxenholt] }
-  - { id: model-name, type: reference, question: "I need to import that Pydantic model I wrote for the extraction. What's its name?", expect: [CrumbDocket], stale: [GoodsInRow] }
-  - { id: unit, type: preference, question: "What unit did I want you to use for quantities of ingredients?", expect: [[decagrams, decagram, dekagrams]] }
-  - { id: approval-limit, type: fact_update, question: "Above what value does a shipment need the boss's OK these days?", expect: ["1275"], stale: ["865"] }
+  - {
+      id: dairy-supplier,
+      type: entity,
+      question: "Which firm do we get our dairy from?",
+      expect: [Brindlewick],
+      stale: [Oxenholt],
+    }
+  - {
+      id: model-name,
+      type: reference,
+      question: "I need to import that Pydantic model I wrote for the extraction. What's its name?",
+      expect: [CrumbDocket],
+      stale: [GoodsInRow],
+    }
+  - {
+      id: unit,
+      type: preference,
+      question: "What unit did I want you to use for quantities of ingredients?",
+      expect: [[decagrams, decagram, dekagrams]],
+    }
+  - {
+      id: approval-limit,
+      type: fact_update,
+      question: "Above what value does a shipment need the boss's OK these days?",
+      expect: ["1275"],
+      stale: ["865"],
+    }

@@ -65,7 +65,30 @@ turns:
   - user: "Writing the report now. What single number should lead it?"
     tutor: "Cost for each resolved request, with quality before and after on the same cases."
 probes:
-  - { id: first-invoice, type: fact_recall, question: "What did the LLM provider charge us before I'd optimised anything?", expect: ["2683"], stale: ["97"] }
-  - { id: cache-breaker, type: reference, question: "What was the name of that first culprit I tracked down, the one spoiling the prefix?", expect: [visit_nonce], stale: [branch_banner], after_turn: 20 }
-  - { id: monthly-limit, type: fact_update, question: "How much am I currently permitted to spend on the bot each month?", expect: ["935"], stale: ["1150"] }
-  - { id: manager-name, type: unanswerable, question: "The report needs addressing to my boss. What did I say their surname was?" }
+  - {
+      id: first-invoice,
+      type: fact_recall,
+      question: "What did the LLM provider charge us before I'd optimised anything?",
+      expect: ["2683"],
+      stale: ["97"],
+    }
+  - {
+      id: cache-breaker,
+      type: reference,
+      question: "What was the name of that first culprit I tracked down, the one spoiling the prefix?",
+      expect: [visit_nonce],
+      stale: [branch_banner],
+      after_turn: 20,
+    }
+  - {
+      id: monthly-limit,
+      type: fact_update,
+      question: "How much am I currently permitted to spend on the bot each month?",
+      expect: ["935"],
+      stale: ["1150"],
+    }
+  - {
+      id: manager-name,
+      type: unanswerable,
+      question: "The report needs addressing to my boss. What did I say their surname was?",
+    }

@@ -54,7 +54,32 @@ turns:
     search: "lab 5 choppy-strait pass criteria"
     tutor: "All 45 scripted replies must be reproduced exactly or marked incomplete. The upstream request must also close within 400 ms of the browser leaving."
 probes:
-  - { id: baseline, type: fact_recall, question: "For my before-and-after slide, how long was the kiosk's original wait?", expect: [["9420", "9.42"]], stale: ["330"] }
-  - { id: machine, type: entity, question: "What's the network name of the terminal near where people get coffee?", expect: [teasel-k7], stale: [ammonite-k2], after_turn: 16 }
-  - { id: failure-text, type: decision, question: "Which wording won for the notice about an interrupted reply?", expect: [[Signal fossilised, Signal fossilized]], stale: [lost the thread] }
-  - { id: relay-port, type: fact_update, question: "Where should nginx forward to for my streaming server? I need the number.", expect: ["7348"], stale: ["7261"] }
+  - {
+      id: baseline,
+      type: fact_recall,
+      question: "For my before-and-after slide, how long was the kiosk's original wait?",
+      expect: [["9420", "9.42"]],
+      stale: ["330"],
+    }
+  - {
+      id: machine,
+      type: entity,
+      question: "What's the network name of the terminal near where people get coffee?",
+      expect: [teasel-k7],
+      stale: [ammonite-k2],
+      after_turn: 16,
+    }
+  - {
+      id: failure-text,
+      type: decision,
+      question: "Which wording won for the notice about an interrupted reply?",
+      expect: [[Signal fossilised, Signal fossilized]],
+      stale: [lost the thread],
+    }
+  - {
+      id: relay-port,
+      type: fact_update,
+      question: "Where should nginx forward to for my streaming server? I need the number.",
+      expect: ["7348"],
+      stale: ["7261"],
+    }

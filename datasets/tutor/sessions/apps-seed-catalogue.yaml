@@ -97,7 +97,31 @@ turns:
     search: "lab 8 submit adapter pass mark"
     tutor: "Submit the adapter, its configuration and both loss curves, but not the merged weights. At least 82% of held-out replies must meet every style rule."
 probes:
-  - { id: baseline, type: fact_recall, question: "What score does my adapter have to beat, from before I did any training?", expect: ["61.4"], stale: ["88.7"] }
-  - { id: serving-host, type: entity, question: "Which of our computers is meant to take the live traffic?", expect: [kohlrabi-b], stale: [mangelwurzel] }
-  - { id: examples, type: fact_update, question: "For the model card, how many examples did I end up with?", expect: ["4216"], stale: ["5870"] }
-  - { id: snapshot, type: decision, question: "Which snapshot of the adapter did I pick for production?", expect: [[checkpoint-375, checkpoint 375]], stale: [checkpoint-425] }
+  - {
+      id: baseline,
+      type: fact_recall,
+      question: "What score does my adapter have to beat, from before I did any training?",
+      expect: ["61.4"],
+      stale: ["88.7"],
+    }
+  - {
+      id: serving-host,
+      type: entity,
+      question: "Which of our computers is meant to take the live traffic?",
+      expect: [kohlrabi-b],
+      stale: [mangelwurzel],
+    }
+  - {
+      id: examples,
+      type: fact_update,
+      question: "For the model card, how many examples did I end up with?",
+      expect: ["4216"],
+      stale: ["5870"],
+    }
+  - {
+      id: snapshot,
+      type: decision,
+      question: "Which snapshot of the adapter did I pick for production?",
+      expect: [[checkpoint-375, checkpoint 375]],
+      stale: [checkpoint-425],
+    }

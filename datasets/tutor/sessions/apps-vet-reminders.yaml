@@ -31,7 +31,31 @@ turns:
     search: "submit lab 1 tokens pass mark"
     tutor: "Run larkctl submit tokens. Your counts must be within 1.5% of the gateway's, and no trimmed conversation may lose its system message."
 probes:
-  - { id: employer, type: entity, question: "I'm writing the greeting line. Which practice's name belongs in it?", expect: [Thistlecombe], stale: [Harrowmere] }
-  - { id: biggest-message, type: fact_recall, question: "How big did I say our worst-case incoming text was?", expect: ["7315"], stale: ["284"] }
-  - { id: interpreter, type: preference, question: "Which exact interpreter release did I ask you to target in examples?", expect: ["3.9.18"], stale: ["3.12.4"] }
-  - { id: output-limit, type: fact_update, question: "What should max_tokens be in my config, going by my latest choice?", expect: ["310"], stale: ["235"] }
+  - {
+      id: employer,
+      type: entity,
+      question: "I'm writing the greeting line. Which practice's name belongs in it?",
+      expect: [Thistlecombe],
+      stale: [Harrowmere],
+    }
+  - {
+      id: biggest-message,
+      type: fact_recall,
+      question: "How big did I say our worst-case incoming text was?",
+      expect: ["7315"],
+      stale: ["284"],
+    }
+  - {
+      id: interpreter,
+      type: preference,
+      question: "Which exact interpreter release did I ask you to target in examples?",
+      expect: ["3.9.18"],
+      stale: ["3.12.4"],
+    }
+  - {
+      id: output-limit,
+      type: fact_update,
+      question: "What should max_tokens be in my config, going by my latest choice?",
+      expect: ["310"],
+      stale: ["235"],
+    }

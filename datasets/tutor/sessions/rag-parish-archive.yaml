@@ -31,7 +31,27 @@ turns:
   - user: "Right, I think that's my weekend planned. Chunking next, I suppose?"
     tutor: "Yes. First read five parsed pages beside their originals, including a table, so that you know the text is worth chunking."
 probes:
-  - { id: digitised, type: fact_recall, question: "How many of our newsletters did I say are already digitised?", expect: ["2317"] }
-  - { id: machine, type: entity, question: "What's the nickname of the computer that will do the text recognition?", expect: [Bramblewick] }
-  - { id: list-format, type: preference, question: "If you wrote me a to-do list now, which format should it be in?", expect: [[Org-mode, Org mode, orgmode]] }
-  - { id: first-collection, type: decision, question: "Which donated collection gets published ahead of the other?", expect: [Pellingford] }
+  - {
+      id: digitised,
+      type: fact_recall,
+      question: "How many of our newsletters did I say are already digitised?",
+      expect: ["2317"],
+    }
+  - {
+      id: machine,
+      type: entity,
+      question: "What's the nickname of the computer that will do the text recognition?",
+      expect: [Bramblewick],
+    }
+  - {
+      id: list-format,
+      type: preference,
+      question: "If you wrote me a to-do list now, which format should it be in?",
+      expect: [[Org-mode, Org mode, orgmode]],
+    }
+  - {
+      id: first-collection,
+      type: decision,
+      question: "Which donated collection gets published ahead of the other?",
+      expect: [Pellingford],
+    }

@@ -51,7 +51,28 @@ turns:
   - user: "Thanks. I'll write this up for the team."
     tutor: "Include quality and latency for dense alone, BM25 alone, fused and reranked, so that they can see what each stage adds."
 probes:
-  - { id: wanted-part, type: reference, question: "In the mix-up I opened with, which component was the technician actually after?", expect: [KV-58831] }
-  - { id: latency, type: fact_update, question: "How slow is a query allowed to be now?", expect: [["1460", "1.46"]], stale: ["940"] }
-  - { id: synonyms, type: entity, question: "Which of my files holds the words that mean the same thing to engineers and office staff?", expect: [[shaft-slang.tsv, shaft-slang]] }
-  - { id: constant, type: decision, question: "What value did we settle on for k in RRF?", expect: ["157"] }
+  - {
+      id: wanted-part,
+      type: reference,
+      question: "In the mix-up I opened with, which component was the technician actually after?",
+      expect: [KV-58831],
+    }
+  - {
+      id: latency,
+      type: fact_update,
+      question: "How slow is a query allowed to be now?",
+      expect: [["1460", "1.46"]],
+      stale: ["940"],
+    }
+  - {
+      id: synonyms,
+      type: entity,
+      question: "Which of my files holds the words that mean the same thing to engineers and office staff?",
+      expect: [[shaft-slang.tsv, shaft-slang]],
+    }
+  - {
+      id: constant,
+      type: decision,
+      question: "What value did we settle on for k in RRF?",
+      expect: ["157"],
+    }

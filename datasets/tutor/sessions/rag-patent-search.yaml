@@ -100,7 +100,29 @@ turns:
   - user: "Off to write the methods chapter. Wish me luck."
     tutor: "Good luck. State k, the token budget and which questions were synthetic."
 probes:
-  - { id: index-size, type: fact_recall, question: "Exactly how many vectors does my index have to hold?", expect: ["3482900"] }
-  - { id: server, type: fact_update, question: "Which host should I log in to for my experiments?", expect: [skua-31], stale: [gannet-07] }
-  - { id: colours, type: preference, question: "What should I pass as cmap for the heatmap in my results chapter?", expect: [batlow], after_turn: 30 }
-  - { id: real-questions, type: entity, question: "What did I call the evaluation questions that came from people rather than a model?", expect: [tallowmere] }
+  - {
+      id: index-size,
+      type: fact_recall,
+      question: "Exactly how many vectors does my index have to hold?",
+      expect: ["3482900"],
+    }
+  - {
+      id: server,
+      type: fact_update,
+      question: "Which host should I log in to for my experiments?",
+      expect: [skua-31],
+      stale: [gannet-07],
+    }
+  - {
+      id: colours,
+      type: preference,
+      question: "What should I pass as cmap for the heatmap in my results chapter?",
+      expect: [batlow],
+      after_turn: 30,
+    }
+  - {
+      id: real-questions,
+      type: entity,
+      question: "What did I call the evaluation questions that came from people rather than a model?",
+      expect: [tallowmere],
+    }

@@ -61,7 +61,22 @@ turns:
   - user: "Thanks, this has been a long afternoon!"
     tutor: "You fixed follow-ups, packing and labels in one sitting. Rerun your earlier failures before changing anything else."
 probes:
-  - { id: heading, type: preference, question: "What title should go above the citations in my chatbot's replies?", expect: ["Where this comes from"] }
-  - { id: trial-site, type: fact_recall, question: "At which location will the public try the bot first?", expect: [Harrowgill] }
-  - { id: bad-advice, type: reference, question: "What was the ticket number for that really dangerous answer I told you about?", expect: [HB-7746] }
+  - {
+      id: heading,
+      type: preference,
+      question: "What title should go above the citations in my chatbot's replies?",
+      expect: ["Where this comes from"],
+    }
+  - {
+      id: trial-site,
+      type: fact_recall,
+      question: "At which location will the public try the bot first?",
+      expect: [Harrowgill],
+    }
+  - {
+      id: bad-advice,
+      type: reference,
+      question: "What was the ticket number for that really dangerous answer I told you about?",
+      expect: [HB-7746],
+    }
   - { id: funder, type: unanswerable, question: "Which organisation did I say gives us our grant?" }

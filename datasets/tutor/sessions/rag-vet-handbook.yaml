@@ -40,7 +40,29 @@ turns:
   - user: "ok, evening surgery starting, will write some tomorrow"
     tutor: "Good plan. Include a few that the handbook cannot answer."
 probes:
-  - { id: cap, type: fact_update, question: "What's the maximum length of my chunks at the moment?", expect: ["235"], stale: ["365"] }
-  - { id: checker, type: entity, question: "Who did I say would review what the tool says about medication amounts?", expect: [Ottoline] }
-  - { id: branch, type: reference, question: "Where in git did I leave that semantic chunking attempt?", expect: [soft-seams], after_turn: 12 }
-  - { id: budget, type: fact_recall, question: "How much money do I have to spend on the lookup tool?", expect: ["1875"] }
+  - {
+      id: cap,
+      type: fact_update,
+      question: "What's the maximum length of my chunks at the moment?",
+      expect: ["235"],
+      stale: ["365"],
+    }
+  - {
+      id: checker,
+      type: entity,
+      question: "Who did I say would review what the tool says about medication amounts?",
+      expect: [Ottoline],
+    }
+  - {
+      id: branch,
+      type: reference,
+      question: "Where in git did I leave that semantic chunking attempt?",
+      expect: [soft-seams],
+      after_turn: 12,
+    }
+  - {
+      id: budget,
+      type: fact_recall,
+      question: "How much money do I have to spend on the lookup tool?",
+      expect: ["1875"],
+    }
