@@ -57,7 +57,7 @@ describe('the recommendation', () => {
     preset('idle', 1, 0.049, { fired: false }),
     preset('unfinished', 1, null, { complete: false }),
     preset('amnesiac', 0, 0.001),
-    preset('no saving', 1, 0.05),
+    preset('no saving', 1, 0.05, { peakContext: 8000 }),
     preset('window', 0.92, 0.01),
   ];
   const choose = (constraint, verdict = 'worse') =>
