@@ -181,11 +181,11 @@ export class ManagedContext {
     if (strategy.retrieves) this.retrievedTokens ??= 0;
     if (sameMessages(before, after)) return before;
     if (strategy.retrieves) {
-      // What an earlier step of this call wrote is not retrieved. What a view leaves in may be.
-      const stored = new Set(strategy.persists ? [] : this.#stored);
+      // What an earlier step wrote is not retrieved. An old message that a view lets back in is.
+      const recorded = new Set(strategy.persists ? [] : this.#history);
       const known = new Set([
         ...this.#current,
-        ...before.filter((message) => !stored.has(message)),
+        ...before.filter((message) => !recorded.has(message)),
       ]);
       const brought = after.filter((message) => !known.has(message));
       this.retrievedTokens = (this.retrievedTokens ?? 0) + context.countTokens(brought);

@@ -69,6 +69,8 @@ it.each(['replay', 'once'])(
       { window: 4000, mode },
     );
     expect(cells.p).toMatchObject({ status: 'ok', kept: true });
+    // Its notes are not retrieved: only what it recalls, in at most 7% of the window.
+    expect(cells.p.retrievedTokens).toBeLessThanOrEqual(280);
   },
 );
 
