@@ -5,7 +5,7 @@ import { findPackageJSON } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isBundled } from '../datasets/load.ts';
-import { pluginFile } from '../plugin/test-cases.ts';
+import { entryFile } from '../plugin/entry-files.ts';
 
 // promptfoo reads these before its config. Its own fetch does not verify TLS without the last.
 const PRIVATE = {
@@ -57,10 +57,10 @@ export async function evaluateColumns(
   const sources = datasets.map((source) => (isBundled(source) ? source : resolve(source)));
   const config = {
     description: 'context-evals run',
-    providers: providers.map((provider) => ({ id: pluginFile('provider'), ...provider })),
-    tests: [{ path: `${pluginFile('suite')}:tests`, config: { datasets: sources } }],
+    providers: providers.map((provider) => ({ id: entryFile('provider'), ...provider })),
+    tests: [{ path: `${entryFile('suite')}:tests`, config: { datasets: sources } }],
     prompts: ['{{question}}'],
-    extensions: [`${pluginFile('suite')}:hooks`],
+    extensions: [`${entryFile('suite')}:hooks`],
   };
   const dir = mkdtempSync(join(tmpdir(), 'context-evals-'));
   try {

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type { TiktokenBPE } from 'js-tiktoken/lite';
 import { countMerged, type Ranks, readRanks } from './byte-pairs.ts';
 import { type Message, type Role, type Tool, textOf } from './message.ts';
+import { remembering } from './recent.ts';
 
 /** Turns an o200k_base count into an estimate of a vendor's own. */
 export interface TokenScale {
@@ -17,7 +18,8 @@ export const O200K: TokenScale = { factor: 1, perMessage: 4, perToolResult: 0 };
 // Merging is quadratic in a piece's length, so each repeat in the pattern is bounded.
 const LONGEST_RUN = 64;
 const MEMO_LIMIT = 200_000;
-const REMEMBERED_CHARS = 4_000_000;
+// No piece spans a line's end and a letter after it, so the counts of such blocks add up.
+const BLOCK_END = /\n[A-Za-z]/g;
 // In base64 characters: what a signature has without any text, and what four bytes of text add.
 const SIGNATURE = { envelope: 300, perToken: 16 / 3 };
 
@@ -25,8 +27,6 @@ const pieceCounts = new Map<string, number>();
 const objectCounts = new WeakMap<Message | Tool, number>();
 // A history is counted on every call and seldom changes. This is far quicker than the map.
 const lastAt: { message: Message; role: Role; o200k: number }[] = [];
-// Presets fetch the same passages and summarise the same text, in messages of their own.
-const recent = { counts: new Map<string, number>(), chars: 0 };
 let tokenizer: { ranks: Ranks; pattern: RegExp } | undefined;
 
 // js-tiktoken gives the data only, since its encoder takes a second to build. Many commands never count.
@@ -56,17 +56,23 @@ function countPiece(piece: string): number {
   return count;
 }
 
-/** o200k_base tokens. The text of a special token counts as ordinary text. */
-export function countText(text: string): number {
-  let count = text ? recent.counts.get(text) : 0;
-  if (count !== undefined) return count;
-  count = 0;
-  for (const piece of piecesOf(text)) count += countPiece(piece);
-  if (recent.chars > REMEMBERED_CHARS) Object.assign(recent, { counts: new Map(), chars: 0 });
-  recent.counts.set(text, count);
-  recent.chars += text.length;
+// Presets fetch the same passages, and quote messages to a summariser, in texts of their own.
+const countBlock = remembering((block) => {
+  let count = 0;
+  for (const piece of piecesOf(block)) count += countPiece(piece);
   return count;
-}
+});
+
+/** o200k_base tokens. The text of a special token counts as ordinary text. */
+export const countText: (text: string) => number = remembering((text) => {
+  let count = 0;
+  let start = 0;
+  for (const { index } of text.matchAll(BLOCK_END)) {
+    count += countBlock(text.slice(start, index + 1));
+    start = index + 1;
+  }
+  return start < text.length ? count + countBlock(text.slice(start)) : count;
+});
 
 function countOnce<T extends Message | Tool>(item: T, measure: (item: T) => number): number {
   let count = objectCounts.get(item);

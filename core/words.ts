@@ -10,7 +10,7 @@ const STOP_WORDS = new Set(
 const WORD = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|[\p{L}\p{N}]+/gu;
 
 function stem(word: string): string {
-  if (word.length <= 3) return word;
+  if (word.length <= 3 || !'sedg'.includes(word.charAt(word.length - 1))) return word;
   return word.replace(/ies$/, 'y').replace(/(?<=.{3})(?:ing|ed|es|e|(?<!s)s)$/, '');
 }
 

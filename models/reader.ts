@@ -1,6 +1,7 @@
 import { type Message, textOf } from '../core/message.ts';
 import type { Model, ModelRequest } from '../core/model.ts';
 import { sentencesOf } from '../core/passages.ts';
+import { remembering } from '../core/recent.ts';
 import { countMessage, countMessages, countText, countTools } from '../core/tokens.ts';
 import { contentWords } from '../core/words.ts';
 import { nextCall } from './reader-tools.ts';
@@ -15,10 +16,9 @@ interface Indexed {
 }
 const indexes = new WeakMap<Message, Indexed>();
 
-function indexOf(message: Message): Indexed {
-  const known = indexes.get(message);
-  if (known) return known;
-  const passages = sentencesOf(textOf(message));
+// Every preset gets the same search results, in messages of its own.
+const indexText = remembering((text): Indexed => {
+  const passages = sentencesOf(text);
   const postings = new Map<string, number[]>();
   passages.forEach((passage, position) => {
     for (const word of contentWords(passage)) {
@@ -27,8 +27,13 @@ function indexOf(message: Message): Indexed {
       else if (list.at(-1) !== position) list.push(position);
     }
   });
-  indexes.set(message, { passages, postings });
   return { passages, postings };
+});
+
+function indexOf(message: Message): Indexed {
+  const index = indexes.get(message) ?? indexText(textOf(message));
+  indexes.set(message, index);
+  return index;
 }
 
 /** Quotes the two passages that share the rarest words with the last user message. */

@@ -1,16 +1,18 @@
 import { readFileSync } from 'node:fs';
-import type { AssertionValueFunctionContext } from 'promptfoo';
+import type { Assertion, AssertionValueFunctionContext } from 'promptfoo';
 import * as checks from '../assertions/checks.ts';
 import type { Bundle } from '../core/bundle.ts';
+import type { Probe } from '../core/dataset.ts';
 import { type Grades, gradeBundle } from '../graders/grades.ts';
-import type { RubricName } from '../graders/rubrics.ts';
+import { RUBRIC_NAMES, RUBRICS, type RubricName } from '../graders/rubrics.ts';
 import { judgedVerdict } from '../graders/verdicts.ts';
 import { current } from './current.ts';
+import type { Plan } from './plan.ts';
 
 type Check = (bundle: Bundle, path: string) => checks.Verdict | Promise<checks.Verdict>;
-type Assertion = (output: string, context: AssertionValueFunctionContext) => ReturnType<Check>;
+type OnCell = (output: string, context: AssertionValueFunctionContext) => ReturnType<Check>;
 
-function onBundle(check: Check): Assertion {
+function onBundle(check: Check): OnCell {
   return (_output, { providerResponse }) => {
     const path = providerResponse?.metadata?.bundle;
     if (typeof path !== 'string')
@@ -38,7 +40,7 @@ function together(verdicts: checks.Verdict[]): checks.Verdict {
 // promptfoo runs a cell's assertions at once, and they share one pass of the judge.
 const grading = new Map<string, Promise<Grades>>();
 
-function judged(name: RubricName): Assertion {
+function judged(name: RubricName): OnCell {
   return onBundle(async (bundle, path) => {
     const { plan, dir } = current;
     const messages = plan?.sessions.get(bundle.session)?.messages;
@@ -49,8 +51,7 @@ function judged(name: RubricName): Assertion {
   });
 }
 
-/** All the code checks are one assertion, because promptfoo spends milliseconds loading each. */
-export const code = onBundle((bundle) => {
+const code = onBundle((bundle) => {
   const recall = onAnswer(checks.recall(bundle));
   const own =
     bundle.probe.type === 'question'
@@ -59,8 +60,17 @@ export const code = onBundle((bundle) => {
   return together([...own, checks.validity(bundle)]);
 });
 
-export const fact_recall = judged('fact_recall');
-export const coherence = judged('coherence');
-export const hedging = judged('hedging');
-export const key_points = judged('key_points');
-export const behavior = judged('behavior');
+/** promptfoo would import a file's assertion again for each cell, so these are functions. */
+function asAssertion(name: string, check: OnCell): Assertion {
+  // The viewer shows this in place of the function's source.
+  const value = Object.assign(check.bind(null), { toString: () => `context-evals: ${name}` });
+  return { type: 'javascript', value };
+}
+
+/** The code checks, and with a judge each rubric that can apply to the probe. */
+export function assertionsFor(probe: Probe, { judge }: Plan): Assertion[] {
+  const rubrics = RUBRIC_NAMES.filter(
+    (name) => judge && RUBRICS[name].applies({ probe, kept: false }),
+  );
+  return [asAssertion('code', code), ...rubrics.map((name) => asAssertion(name, judged(name)))];
+}

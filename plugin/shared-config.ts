@@ -1,8 +1,10 @@
 // A config may hold the user's own providers, prompts and tests beside ours.
 import type { EvaluateResult, TestCase, TestSuite } from 'promptfoo';
 import { z } from 'zod';
+import type { Probe } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import { validate } from '../core/validate.ts';
+import { assertionsFor } from './assertions.ts';
 import type { Plan } from './plan.ts';
 import PresetProvider from './provider.ts';
 
@@ -13,10 +15,10 @@ const FAILED_CODE = 'PROMPTFOO_FAILED_TEST_EXIT_CODE';
 const name = z.union([z.string(), z.number()]).transform(String);
 const selector = z.strictObject({ session: name, probe: name, type: name }).partial();
 
-/** Whether the generator made this test. */
-function isOurs({ sessions }: Plan, { metadata }: TestCase): boolean {
-  const probes = sessions.get(metadata?.session)?.probes ?? [];
-  return typeof metadata?.trial === 'number' && probes.some(({ id }) => id === metadata.probe);
+/** The probe of a test that the generator made. */
+function probeOf({ sessions }: Plan, { metadata }: TestCase): Probe | undefined {
+  if (typeof metadata?.trial !== 'number') return undefined;
+  return sessions.get(metadata.session)?.probes.find(({ id }) => id === metadata.probe);
 }
 
 /** Adds the assertions of a test with `metadata.contextEvals` to the probes that it names. */
@@ -57,8 +59,12 @@ function usePrompt(suite: TestSuite, ours: TestCase[], defaults: TestCase): void
 
 /** Keeps our presets to our tests, and the user's providers to theirs. Counts the tests of each. */
 export function separate(plan: Plan, suite: TestSuite): { ours: number; theirs: number } {
-  const all = suite.tests ?? [];
-  const ours = all.filter((test) => isOurs(plan, test));
+  // Ours are copied, since the config that promptfoo stores for --resume holds the same objects.
+  const all = (suite.tests ?? []).map((test) => {
+    const probe = probeOf(plan, test);
+    return probe ? { ...test, assert: assertionsFor(probe, plan) } : test;
+  });
+  const ours = all.filter((test) => probeOf(plan, test));
   const additions = all.filter(({ metadata }) => metadata && 'contextEvals' in metadata);
   suite.tests = all.filter((test) => !additions.includes(test));
   const theirs = suite.tests.length - ours.length + (suite.scenarios?.length ?? 0);

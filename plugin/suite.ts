@@ -2,6 +2,7 @@ import { writeSync } from 'node:fs';
 import type { EvaluateResult, TestCase, TestSuite } from 'promptfoo';
 import { InputError } from '../core/errors.ts';
 import { current } from './current.ts';
+import { entryFile, isOurHooks } from './entry-files.ts';
 import { finishRun, startRun } from './lifecycle.ts';
 import { makePlan } from './plan.ts';
 import { readSettings } from './settings.ts';
@@ -47,6 +48,15 @@ export function hooks(
         remedy,
       });
     }
-    await startRun(current.plan, context.suite);
+    const { suite } = context;
+    await startRun(current.plan, suite);
+    // promptfoo imports `hooks` again before and after each cell, but skips a hook with this name.
+    suite.extensions = suite.extensions?.map((extension) =>
+      isOurHooks(extension, current.configDir ?? '') ? `${entryFile('suite')}:afterAll` : extension,
+    );
   });
+}
+
+export function afterAll(context: { suite: TestSuite; results?: EvaluateResult[] }): Promise<void> {
+  return hooks('afterAll', context);
 }
