@@ -14,11 +14,25 @@ interface Path {
   nodes: number[];
 }
 
+const NONE = -1;
+
+/** Equal messages have the same `id`. */
+interface Content {
+  id: number;
+  tokens: number;
+  thinking: number;
+}
+
 /** Builds a session's trace, call by call. A message must not be changed once it is recorded. */
 export class TraceRecorder {
   readonly trace: Trace = { nodes: [], calls: [] };
   readonly #contentIds = new Map<string, number>();
-  readonly #objectIds = new WeakMap<Message | Tool, number>();
+  readonly #contents = new WeakMap<Message, Content>();
+  readonly #toolIds = new WeakMap<Tool, number>();
+  /** Most nodes have one child, so the first needs no map. */
+  readonly #firstChild: number[] = [];
+  /** The content's id, for each node that is a first child. */
+  readonly #idAt: number[] = [];
   readonly #nodeIds = new Map<string, number>();
   readonly #lastPaths = new Map<TraceCall['purpose'], Path>();
   readonly #hiddenTokens: number;
@@ -29,7 +43,7 @@ export class TraceRecorder {
   }
 
   record({ purpose, turn, seconds, tools, messages, reply }: RecordedCall): void {
-    const toolIds = tools.map((tool) => this.#intern(tool, JSON.stringify));
+    const toolIds = tools.map((tool) => this.#toolId(tool));
     let root = this.#node(toolIds.join(), [null, 'tools', countTools(tools)]);
     if (this.#hiddenTokens > 0 && (purpose === 'agent' || this.#opensAsAgent(messages)))
       root = this.#node(`${root}>hidden`, [root, 'system', this.#hiddenTokens]);
@@ -38,14 +52,8 @@ export class TraceRecorder {
     const shared = sharedPrefix(path.messages, messages);
     path.nodes.length = shared + 1;
     path.messages = [...messages, reply];
-    for (const message of path.messages.slice(shared)) {
-      const parent = path.nodes.at(-1) as number;
-      const key = `${parent}>${this.#intern(message, contentOf)}`;
-      const node: TraceNode = [parent, message.role, countMessage(message)];
-      const thinking = countThinking(message);
-      if (thinking > 0) node[3] = thinking;
-      path.nodes.push(this.#node(key, node));
-    }
+    for (const message of path.messages.slice(shared))
+      path.nodes.push(this.#child(path.nodes.at(-1) as number, message));
     this.#lastPaths.set(purpose, path);
     const [prompt, replyNode] = path.nodes.slice(-2) as [number, number];
     this.trace.calls.push({ purpose, turn, seconds, prompt, reply: replyNode });
@@ -57,25 +65,45 @@ export class TraceRecorder {
     return Boolean(opening && own && sameMessage(opening, own));
   }
 
-  /** A number that is the same for equal content. */
-  #intern<T extends Message | Tool>(item: T, toText: (item: T) => string): number {
-    let id = this.#objectIds.get(item);
-    if (id === undefined) {
-      const text = toText(item);
-      id = this.#contentIds.get(text) ?? this.#contentIds.size;
-      this.#contentIds.set(text, id);
-      this.#objectIds.set(item, id);
-    }
+  /** A number that is the same for equal text. */
+  #intern(text: string): number {
+    const id = this.#contentIds.get(text) ?? this.#contentIds.size;
+    this.#contentIds.set(text, id);
     return id;
   }
 
-  #node(key: string, node: TraceNode): number {
-    let id = this.#nodeIds.get(key);
-    if (id === undefined) {
-      id = this.trace.nodes.push(node) - 1;
-      this.#nodeIds.set(key, id);
-    }
+  #toolId(tool: Tool): number {
+    const id = this.#toolIds.get(tool) ?? this.#intern(JSON.stringify(tool));
+    this.#toolIds.set(tool, id);
     return id;
+  }
+
+  #child(parent: number, message: Message): number {
+    let content = this.#contents.get(message);
+    if (!content) {
+      const id = this.#intern(contentOf(message));
+      content = { id, tokens: countMessage(message), thinking: countThinking(message) };
+      this.#contents.set(message, content);
+    }
+    const first = this.#firstChild[parent] ?? NONE;
+    if (first !== NONE && this.#idAt[first] === content.id) return first;
+    const node: TraceNode = [parent, message.role, content.tokens];
+    if (content.thinking > 0) node[3] = content.thinking;
+    if (first !== NONE) return this.#node(`${parent}>${content.id}`, node);
+    this.#firstChild[parent] = this.trace.nodes.length;
+    return this.#add(node, content.id);
+  }
+
+  #node(key: string, node: TraceNode): number {
+    const id = this.#nodeIds.get(key) ?? this.#add(node, NONE);
+    this.#nodeIds.set(key, id);
+    return id;
+  }
+
+  #add(node: TraceNode, contentId: number): number {
+    this.#firstChild.push(NONE);
+    this.#idAt.push(contentId);
+    return this.trace.nodes.push(node) - 1;
   }
 }
 

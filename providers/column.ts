@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { addSpend, type Bundle, type Replay } from '../core/bundle.ts';
 import type { Probe, Session } from '../core/dataset.ts';
 import { writeAtomically } from '../core/files.ts';
+import { packTrace } from '../core/packed-trace.ts';
 import { paths, saveJson } from '../core/run-folder.ts';
 import { writeDataset } from '../datasets/write.ts';
 import type { Preset } from '../strategies/strategy.ts';
@@ -65,7 +66,8 @@ export class Column {
   async #replay(trial: Trial): Promise<Replayed> {
     const replayed = await replay(trial);
     await this.#addSmallestCase(replayed.record, trial);
-    saveJson(this.#dir, paths.replay(replayed.record), replayed.record);
+    const { record } = replayed;
+    saveJson(this.#dir, paths.replay(record), { ...record, trace: packTrace(record.trace) });
     return replayed;
   }
 

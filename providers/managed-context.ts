@@ -29,6 +29,8 @@ export class ManagedContext {
   readonly #toolTokens: number;
   /** What a log omits takes room in the window, though it is never sent. */
   readonly #hiddenTokens: number;
+  /** Retrieved tokens are reported for probes alone, and those are asked of copies. */
+  #isCopy = false;
   #history: Message[] = [];
   #stored: Message[] = [];
   #states: Record<string, unknown>[] = [];
@@ -49,6 +51,7 @@ export class ManagedContext {
   /** A copy that can go its own way. */
   fork(account = this.account): ManagedContext {
     const copy = new ManagedContext(this.#trial, this.losses.fork(), account);
+    copy.#isCopy = true;
     copy.calls = this.calls;
     copy.changes = this.changes;
     copy.#history = [...this.#history];
@@ -180,7 +183,7 @@ export class ManagedContext {
       this.account.noteSummary(call, { strategy: name, call: this.calls });
     if (strategy.retrieves) this.retrievedTokens ??= 0;
     if (sameMessages(before, after)) return before;
-    if (strategy.retrieves) {
+    if (strategy.retrieves && this.#isCopy) {
       // What an earlier step wrote is not retrieved. An old message that a view lets back in is.
       const recorded = new Set(strategy.persists ? [] : this.#history);
       const known = new Set([

@@ -4,6 +4,7 @@ import { addSpend, type Bundle, type Manifest, type Replay, RUN_VERSION } from '
 import { type Session, testsMemory } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import type { Message } from '../core/message.ts';
+import { unpackTrace } from '../core/packed-trace.ts';
 import { cellName, paths } from '../core/run-folder.ts';
 import { readStored } from '../core/stored.ts';
 import { type FinalScore, finalScore, type PersonScores } from '../graders/final-score.ts';
@@ -91,7 +92,8 @@ export function loadRun(dir: string): SavedRun {
   );
   const replays = trials
     .filter(({ session }) => !questions.has(session))
-    .flatMap((trial) => read<Replay>(paths.replay(trial), ['trace', 'status', 'summaries']));
+    .flatMap((trial) => read<Replay>(paths.replay(trial), ['trace', 'status', 'summaries']))
+    .map((replay) => ({ ...replay, trace: unpackTrace(replay.trace) }));
   return {
     manifest,
     cells,

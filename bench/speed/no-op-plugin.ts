@@ -1,4 +1,9 @@
-// What promptfoo charges for a hook and an assertion in TypeScript, whatever they do.
-export function hooks(): void {}
+// What promptfoo charges for a hook and an assertion, whatever they do, set up as ours are.
+import type { TestSuite } from 'promptfoo';
 
-export const passes = (): boolean => true;
+export function beforeAll({ suite }: { suite: TestSuite }): void {
+  suite.extensions = [`file://${import.meta.filename}:afterAll`];
+  suite.defaultTest = { assert: [{ type: 'javascript', value: () => true }] };
+}
+
+export function afterAll(): void {}

@@ -17,10 +17,16 @@ const SETTINGS: Record<string, object> = {
   ai_sdk_prepare_step: { module: 'suites/prepare-step.ts' },
 };
 
+/** Of three runs, the one of the median time. */
+function costOf(config: string, file: string): Cost {
+  const costs = [1, 2, 3].map(() => fresh<Cost>('scale-one.ts', config, file));
+  return costs.toSorted((a, b) => a.ms - b.ms)[1] as Cost;
+}
+
 function growthOf(preset: string, files: string[]): Pick<Figure, 'measured' | 'met'> {
   const config = JSON.stringify({ preset, settings: SETTINGS[preset] });
   try {
-    const [short, long] = files.map((file) => fresh('scale-one.ts', config, file)) as [Cost, Cost];
+    const [short, long] = files.map((file) => costOf(config, file)) as [Cost, Cost];
     const ratios = [
       ratio('ms', [long.ms, short.ms], { most: 15 }),
       ratio('MB', [long.megabytes, short.megabytes], { most: 10 }),

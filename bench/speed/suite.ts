@@ -34,10 +34,7 @@ export async function suite(): Promise<Figure[]> {
   };
   const noOp = timeOf({});
   const empty = `file://${join(import.meta.dirname, 'no-op-plugin.ts')}`;
-  const floor = timeOf({
-    extensions: [`${empty}:hooks`],
-    defaultTest: { assert: [{ type: 'javascript', value: `${empty}:passes` }] },
-  });
+  const floor = timeOf({ extensions: [`${empty}:beforeAll`] });
   const work = `Default suite against ${cells.length} no-op cells`;
   return [
     ratio(`${work}, ms`, [ours - reports, noOp], { most: 1.5 }),

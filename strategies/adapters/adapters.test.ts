@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import { trimMessages } from '@langchain/core/messages';
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { InputError } from '../../core/errors.ts';
+import { countMessages } from '../../core/tokens.ts';
 import { filler, probe, smallSession } from '../../test/support/conversations.ts';
 import { play, scripted } from '../../test/support/harness.ts';
 import { assistant, call, result, system, user } from '../../test/support/vendor-fixtures.ts';
@@ -9,6 +11,7 @@ import { loadPreset } from '../load-preset.ts';
 import { fromAiSdk, toAiSdk } from './ai-sdk-messages.ts';
 import { preparingSteps } from './ai-sdk-step.ts';
 import { asLangChain } from './langchain-messages.ts';
+import { langchainTrim } from './langchain-trim.ts';
 import { loadLibrary } from './library.ts';
 import { restore } from './restore.ts';
 
@@ -38,6 +41,29 @@ it('converts to each library and back to the same objects, also through copies',
       expect(again.map((message) => messages.indexOf(message))).toEqual([...messages.keys()]);
   });
   fc.assert(property, { seed: 4, numRuns: 100 });
+});
+
+it('gives what trimMessages gives for the whole list', async () => {
+  const settings = fc.record(
+    {
+      maxTokens: fc.integer({ min: 1, max: 150 }),
+      includeSystem: fc.boolean(),
+      allowPartial: fc.boolean(),
+      startOn: fc.constantFrom('human', ['human', 'ai']),
+      endOn: fc.constantFrom('human', 'tool'),
+    },
+    { requiredKeys: ['maxTokens'] },
+  );
+  const steps = fc.array(step, { minLength: 1, maxLength: 20, size: 'max' });
+  const property = fc.asyncProperty(steps, settings, async (parts, given) => {
+    const messages = parts.flat();
+    const { list, back } = asLangChain(messages);
+    const tokenCounter = (part) => countMessages(back(part));
+    const whole = await trimMessages(list, { ...given, tokenCounter });
+    const ours = await langchainTrim(given)(messages, { countTokens: countMessages });
+    expect(ours).toEqual(back(whole.filter(Boolean)));
+  });
+  await fc.assert(property, { seed: 4, numRuns: 500 });
 });
 
 it('catches trimMessages orphaning a tool result on its defaults', async () => {

@@ -114,15 +114,28 @@ export function preparingSteps(prepareStep: PrepareStep): Strategy {
       steps: [],
     };
     const given = toAiSdk(loop.messages);
+    // Most functions read none of these, and each is as long as the turn or the history.
+    let steps: object[] | undefined;
+    let initialMessages: ModelMessage[] | undefined;
+    let responseMessages: ModelMessage[] | undefined;
     const prepared = await prepareStep({
       model: languageModel(context),
       stepNumber: loop.steps.length,
-      steps: stepResults(loop, context),
+      get steps() {
+        steps ??= stepResults(loop, context);
+        return steps;
+      },
       instructions: loop.instructions,
       initialInstructions,
       messages: given,
-      initialMessages: toAiSdk(history.slice(start, loop.opening)),
-      responseMessages: toAiSdk(history.slice(loop.opening)),
+      get initialMessages() {
+        initialMessages ??= toAiSdk(history.slice(start, loop.opening));
+        return initialMessages;
+      },
+      get responseMessages() {
+        responseMessages ??= toAiSdk(history.slice(loop.opening));
+        return responseMessages;
+      },
       runtimeContext: loop.runtimeContext,
       toolsContext: loop.toolsContext,
     });

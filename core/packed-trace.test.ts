@@ -1,0 +1,36 @@
+import * as fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { packTrace, unpackTrace } from './packed-trace.ts';
+import { TraceRecorder } from './trace-recorder.ts';
+
+it('gives back any trace whole, through JSON', async () => {
+  const node = fc.record({
+    back: fc.constantFrom(1, 1, 1, 1, 1, 1, 2, 9),
+    rest: fc.constantFrom(['user', 5], ['user', 5], ['tool', 5], ['user', 5, 2], ['user', 40_000]),
+  });
+  let runs = 0;
+  await fc.assert(
+    fc.property(fc.array(node, { maxLength: 200, size: 'max' }), (list) => {
+      const nodes = list.map(({ back, rest }, at) => [at < back ? null : at - back, ...rest]);
+      const packed = JSON.parse(JSON.stringify(packTrace({ nodes, calls: [] })));
+      runs += packed.nodes.filter((entry) => !Array.isArray(entry)).length;
+      expect(unpackTrace(packed)).toEqual({ nodes, calls: [] });
+    }),
+    { seed: 1 },
+  );
+  expect(runs).toBeGreaterThan(20);
+});
+
+it('does not store the history again each time that its head changes', () => {
+  const recorder = new TraceRecorder();
+  const history = [];
+  for (let turn = 1; turn <= 200; turn++) {
+    history.push({ role: 'user', content: 'word '.repeat(turn) });
+    const reply = { role: 'assistant', content: 'Noted.' };
+    const messages = [{ role: 'system', content: `Turn ${turn}` }, ...history];
+    recorder.record({ purpose: 'agent', turn, seconds: 0, tools: [], messages, reply });
+    history.push(reply);
+  }
+  expect(recorder.trace.nodes.length).toBeGreaterThan(40_000);
+  expect(packTrace(recorder.trace).nodes.length).toBeLessThan(1000);
+});
