@@ -3,7 +3,8 @@ import { evictInto } from './eviction.ts';
 import type { Strategy } from './strategy.ts';
 import { writeSummary } from './summary-call.ts';
 
-const instructions = `The assistant is about to start afresh. Write a snapshot of where things stand now, without the story of how they got there, under these headings:
+const instructions = `The assistant is about to start afresh. Write a snapshot of where things stand now, without the story of how they got there.
+Use these headings:
 Goal
 Rules and values in force
 Done

@@ -2,7 +2,7 @@ import type { Message } from '../core/message.ts';
 import { transcriptOf } from '../core/transcript.ts';
 import { evictInto } from './eviction.ts';
 import type { Strategy } from './strategy.ts';
-import { FAITHFUL, SUMMARY_HEADINGS, wordsFor, writeSummary } from './summary-call.ts';
+import { SUMMARY_HEADINGS, taskOf, writeSummary } from './summary-call.ts';
 
 /** `summarization`, but its request is the unchanged conversation and one instruction, so it reads the cache. */
 export function prefixCompaction({
@@ -12,7 +12,10 @@ export function prefixCompaction({
 } = {}): Strategy {
   const instruction: Message = {
     role: 'user',
-    content: `Pause the task, and call no tool. The earlier part of this conversation is about to be deleted, so write the notes that you will carry on from.\n${SUMMARY_HEADINGS}\n${FAITHFUL} Use at most ${wordsFor(tokens)} words.`,
+    content: taskOf(
+      `Pause the task, and call no tool. The earlier part of this conversation is about to be deleted, so write the notes that you will carry on from.\n${SUMMARY_HEADINGS}`,
+      tokens,
+    ),
   };
   return evictInto({
     trigger,

@@ -10,15 +10,15 @@ const USABLE_SHARE = 0.75;
 const NOTE_TAKER =
   'You take notes on a transcript of a conversation between a user and an assistant. You never answer or continue it.';
 
-export const FAITHFUL =
+const FAITHFUL =
   'Copy names, paths, numbers and identifiers exactly. Where a value changed, give the latest. Say each thing once, and write only what the transcript says.';
 
 export const SUMMARY_HEADINGS = `Use these headings, with short bullet points, and leave out a heading that has nothing under it:
-The user's goal and constraints
-Decisions
-Files read or changed
-Errors and findings
-Open work`;
+## The user's goal and rules, in their own words
+## Decisions
+## Paths of the files read or changed
+## Error messages and findings
+## Open work`;
 
 const SUMMARY_INSTRUCTIONS = `Write the notes that will replace this transcript. The assistant will carry on from your notes alone.
 ${SUMMARY_HEADINGS}`;
@@ -35,8 +35,15 @@ export function summaryText(message: Message): string {
   return message.content?.slice(SUMMARY_PREFIX.length) ?? '';
 }
 
-export const wordsFor = (tokens: number): number =>
-  Math.max(30, Math.ceil(tokens * WORDS_PER_TOKEN));
+/**
+ * The instructions, with the rules for every summary after their first line. At the end of a list of
+ * headings, a small model takes the rules for one more heading, and copies them out.
+ */
+export function taskOf(instructions: string, tokens: number): string {
+  const words = Math.max(30, Math.ceil(tokens * WORDS_PER_TOKEN));
+  const [ask, ...form] = instructions.split('\n');
+  return `${ask} ${FAITHFUL} Use at most ${words} words.\n\n${form.join('\n')}`.trimEnd();
+}
 
 /** Cuts text into parts of at most `tokens`, at a line's end or a space where there is one. */
 function partsOf(text: string, tokens: number): string[] {
@@ -69,9 +76,8 @@ export async function writeSummary(
     size <= room
       ? [text]
       : partsOf(text, Math.max(50, Math.floor((room * countText(text)) / size)));
-  const words = wordsFor(Math.min(tokens, maxTokens / 2, size / 3) / parts.length);
   // The task follows the text: given first, small models forget it, and carry the conversation on.
-  const task = `${instructions}\n${FAITHFUL} Use at most ${words} words.`;
+  const task = taskOf(instructions, Math.min(tokens, maxTokens / 2, size / 3) / parts.length);
   const replies = [];
   for (const part of parts) {
     const request: Message[] = [
