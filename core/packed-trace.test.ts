@@ -34,3 +34,12 @@ it('does not store the history again each time that its head changes', () => {
   expect(recorder.trace.nodes.length).toBeGreaterThan(40_000);
   expect(packTrace(recorder.trace).nodes.length).toBeLessThan(1000);
 });
+
+it('opens a run as version 1 stores it', () => {
+  const saved =
+    '[[null,"tools",0],[0,"user",7],[1,"assistant",9,4],[0,"system",3],{"parent":3,"like":1,"count":2}]';
+  expect(unpackTrace({ nodes: JSON.parse(saved), calls: [] }).nodes.slice(4)).toEqual([
+    [3, 'user', 7],
+    [4, 'assistant', 9, 4],
+  ]);
+});

@@ -3,12 +3,10 @@ import { evictInto } from './eviction.ts';
 import type { Strategy } from './strategy.ts';
 import { writeSummary } from './summary-call.ts';
 
-const instructions = `The assistant is about to start afresh. Write a snapshot of where things stand now, without the story of how they got there.
-Use these headings:
-Goal
-Rules and values in force
-Done
-Next`;
+const task = {
+  ask: 'The assistant is about to start afresh. Write a snapshot of where things stand now, without the story of how they got there.',
+  headings: 'Use these headings:\n## Goal\n## Rules and values in force\n## Done\n## Next',
+};
 
 /** From `trigger` tokens, all but the last few messages become a short snapshot of the present state. */
 export function contextReset({
@@ -19,7 +17,6 @@ export function contextReset({
   return evictInto({
     trigger,
     keep,
-    write: ({ older }, context) =>
-      writeSummary(transcriptOf(older), context, { instructions, tokens }),
+    write: ({ older }, context) => writeSummary(transcriptOf(older), context, { task, tokens }),
   });
 }

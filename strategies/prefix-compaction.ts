@@ -2,7 +2,7 @@ import type { Message } from '../core/message.ts';
 import { transcriptOf } from '../core/transcript.ts';
 import { evictInto } from './eviction.ts';
 import type { Strategy } from './strategy.ts';
-import { SUMMARY_HEADINGS, taskOf, writeSummary } from './summary-call.ts';
+import { promptOf, SUMMARY_HEADINGS, writeSummary } from './summary-call.ts';
 
 /** `summarization`, but its request is the unchanged conversation and one instruction, so it reads the cache. */
 export function prefixCompaction({
@@ -12,8 +12,11 @@ export function prefixCompaction({
 } = {}): Strategy {
   const instruction: Message = {
     role: 'user',
-    content: taskOf(
-      `Pause the task, and call no tool. The earlier part of this conversation is about to be deleted, so write the notes that you will carry on from.\n${SUMMARY_HEADINGS}`,
+    content: promptOf(
+      {
+        ask: 'Pause the task, and call no tool. The earlier part of this conversation is about to be deleted, so write the notes that you will carry on from.',
+        headings: SUMMARY_HEADINGS,
+      },
       tokens,
     ),
   };

@@ -24,9 +24,9 @@ export function selectiveRetention({
         Math.min(DIRECTION_TOKENS, context.window / 10),
         'end',
       );
-      const instructions = `The conversation has since gone on like this:\n<latest>\n${direction}\n</latest>\n
+      const ask = `The conversation has since gone on like this:\n<latest>\n${direction}\n</latest>\n
 The transcript is about to be deleted. Choose the passages of it that the assistant will need for where the conversation is going, and any standing rule from the user. Quote each on a line of its own.`;
-      return writeSummary(transcriptOf(older), context, { instructions, tokens });
+      return writeSummary(transcriptOf(older), context, { task: { ask }, tokens });
     },
   });
 }

@@ -20,8 +20,16 @@ export const SUMMARY_HEADINGS = `Use these headings, with short bullet points, a
 ## Error messages and findings
 ## Open work`;
 
-const SUMMARY_INSTRUCTIONS = `Write the notes that will replace this transcript. The assistant will carry on from your notes alone.
-${SUMMARY_HEADINGS}`;
+/** What a summariser is asked for, and the headings that it is to write under. */
+export interface Task {
+  ask: string;
+  headings?: string;
+}
+
+const SUMMARY_TASK: Task = {
+  ask: 'Write the notes that will replace this transcript. The assistant will carry on from your notes alone.',
+  headings: SUMMARY_HEADINGS,
+};
 
 export function summaryMessage(text: string): Message {
   return { role: 'user', content: SUMMARY_PREFIX + text };
@@ -35,14 +43,10 @@ export function summaryText(message: Message): string {
   return message.content?.slice(SUMMARY_PREFIX.length) ?? '';
 }
 
-/**
- * The instructions, with the rules for every summary after their first line. At the end of a list of
- * headings, a small model takes the rules for one more heading, and copies them out.
- */
-export function taskOf(instructions: string, tokens: number): string {
+/** The headings come last: a small model takes any rule after them for one more, and copies it out. */
+export function promptOf({ ask, headings = '' }: Task, tokens: number): string {
   const words = Math.max(30, Math.ceil(tokens * WORDS_PER_TOKEN));
-  const [ask, ...form] = instructions.split('\n');
-  return `${ask} ${FAITHFUL} Use at most ${words} words.\n\n${form.join('\n')}`.trimEnd();
+  return `${ask} ${FAITHFUL} Use at most ${words} words.\n\n${headings}`.trimEnd();
 }
 
 /** Cuts text into parts of at most `tokens`, at a line's end or a space where there is one. */
@@ -65,24 +69,24 @@ function partsOf(text: string, tokens: number): string[] {
 export async function writeSummary(
   text: string,
   { model, window, countTokens }: StrategyContext,
-  { instructions = SUMMARY_INSTRUCTIONS, tokens = 1000 } = {},
+  { task = SUMMARY_TASK, tokens = 1000 } = {},
 ): Promise<string> {
   // Models overrun the length that they are asked for, and a summary that is cut off is an error.
   const maxTokens = Math.floor(Math.min(2 * tokens, window / 4));
   const size = countTokens(text);
   const room =
-    (window - maxTokens) * USABLE_SHARE - countTokens(NOTE_TAKER + instructions + FAITHFUL);
+    (window - maxTokens) * USABLE_SHARE - countTokens(NOTE_TAKER + promptOf(task, tokens));
   const parts =
     size <= room
       ? [text]
       : partsOf(text, Math.max(50, Math.floor((room * countText(text)) / size)));
   // The task follows the text: given first, small models forget it, and carry the conversation on.
-  const task = taskOf(instructions, Math.min(tokens, maxTokens / 2, size / 3) / parts.length);
+  const prompt = promptOf(task, Math.min(tokens, maxTokens / 2, size / 3) / parts.length);
   const replies = [];
   for (const part of parts) {
     const request: Message[] = [
       { role: 'system', content: NOTE_TAKER },
-      { role: 'user', content: `<transcript>\n${part}\n</transcript>\n\n${task}` },
+      { role: 'user', content: `<transcript>\n${part}\n</transcript>\n\n${prompt}` },
     ];
     replies.push((await model.complete(request, { maxTokens })).trim());
   }

@@ -23,7 +23,7 @@ export function userProfile({ max_tokens: most = 800 } = {}): Strategy {
       const message = history[state.read] as Message;
       if (message.role !== 'user') continue;
       const reply = await writeSummary(transcriptOf([message]), context, {
-        instructions: EXTRACT,
+        task: { ask: EXTRACT },
         tokens: 200,
       });
       const lines = reply.split('\n').map((line) => line.trim());
@@ -33,7 +33,7 @@ export function userProfile({ max_tokens: most = 800 } = {}): Strategy {
       if (countTokens(state.facts.join('\n')) <= most) continue;
       state.facts = [
         await writeSummary(state.facts.join('\n'), context, {
-          instructions: CONDENSE,
+          task: { ask: CONDENSE },
           tokens: Math.ceil(most / 2),
         }),
       ];
