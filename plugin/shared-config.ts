@@ -59,10 +59,12 @@ function usePrompt(suite: TestSuite, ours: TestCase[], defaults: TestCase): void
 
 /** Keeps our presets to our tests, and the user's providers to theirs. Counts the tests of each. */
 export function separate(plan: Plan, suite: TestSuite): { ours: number; theirs: number } {
-  // Ours are copied, since the config that promptfoo stores for --resume holds the same objects.
+  // Ours are copied, since the config that promptfoo stores holds the same objects.
   const all = (suite.tests ?? []).map((test) => {
     const probe = probeOf(plan, test);
-    return probe ? { ...test, assert: assertionsFor(probe, plan) } : test;
+    return probe
+      ? { ...test, assert: [...assertionsFor(probe, plan), ...(test.assert ?? [])] }
+      : test;
   });
   const ours = all.filter((test) => probeOf(plan, test));
   const additions = all.filter(({ metadata }) => metadata && 'contextEvals' in metadata);

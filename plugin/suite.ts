@@ -32,6 +32,24 @@ export function tests(config?: unknown): Promise<TestCase[]> {
   });
 }
 
+/** The generator has not run: it is not in the config, or promptfoo is using the tests that it stored. */
+function noPlan(): InputError {
+  const option = process.argv.find((word) => /^(--resume(=|$)|--retry-errors$|retry$)/.test(word));
+  return new InputError(
+    option
+      ? {
+          place: `${option}:`,
+          cause: 'promptfoo does not store the datasets and settings of a context-evals run.',
+          remedy: 'Run the first command again. Finished calls come from the response cache.',
+        }
+      : {
+          place: 'the config:',
+          cause: 'it has no tests from context-evals.',
+          remedy: 'Add its generator under `tests`.',
+        },
+  );
+}
+
 /** The extension: opens the run's folder, then writes the reports and sets the exit code. */
 export function hooks(
   name: string,
@@ -40,14 +58,7 @@ export function hooks(
   return exitOnBadInput(async () => {
     if (name === 'afterAll') await finishRun(context.results ?? []);
     if (name !== 'beforeAll') return;
-    if (!current.plan) {
-      const remedy = 'Add its generator under `tests`.';
-      throw new InputError({
-        place: 'the config:',
-        cause: 'it has no tests from context-evals.',
-        remedy,
-      });
-    }
+    if (!current.plan) throw noPlan();
     const { suite } = context;
     await startRun(current.plan, suite);
     // promptfoo imports `hooks` again before and after each cell, but skips a hook with this name.

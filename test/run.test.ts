@@ -202,6 +202,28 @@ describe('under bare promptfoo', () => {
     ]);
   });
 
+  it("leaves the user's own hooks running beside ours", async () => {
+    const made = project({
+      'small.json': dataset(smallSession()),
+      'suite/c.json': config({
+        extensions: ['file://mine.mjs:hooks', `file://${ROOT}/plugin/suite.ts:hooks`],
+      }),
+      'suite/mine.mjs': `import { appendFileSync } from 'node:fs';
+        export const hooks = (name) => appendFileSync('hooks.txt', name + ' ');`,
+    });
+    const { code } = await made.promptfoo(['eval', '-c', 'suite/c.json']);
+    expect([code, made.csv(RESULTS).length]).toEqual([0, 6]);
+    expect(made.read('hooks.txt')).toMatch(/^beforeAll ((before|after)Each ){12}afterAll $/);
+  });
+
+  it('says what to do instead of --resume', async () => {
+    const { promptfoo } = await evaluate(config());
+    expect(await promptfoo(['eval', '--resume'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/--resume:.*Run the first command again/s),
+    });
+  });
+
   it('exits 1 without the hooks', async () => {
     expect(await evaluate(config({ extensions: [] }))).toMatchObject({
       code: 1,
