@@ -69,7 +69,9 @@ it('a server that fails a fifth of its calls changes no score', async () => {
       if (doomed(seen)) return { status: 500 };
       // Seeded by the request, since the order of calls differs from run to run.
       const seed = fingerprint([seen.text, attempts.get(request)]);
-      if (seededRandom(Number.parseInt(seed.slice(0, 8), 16)).next() >= 0.2) return script(seen);
+      const spared = seededRandom(Number.parseInt(seed.slice(0, 8), 16)).next() >= 0.2;
+      // The first call of each purpose fails too, whatever the wording of our prompts.
+      if (spared && hit.has(purposeOf(seen))) return script(seen);
       const fault = faults.find((one) => !given.has(one)) ?? faults[attempts.size % faults.length];
       given.add(fault);
       hit.add(purposeOf(seen));
