@@ -119,7 +119,7 @@ async function importLibrary(name: string): Promise<Transformers> {
     throw new InputError({
       place: `local:${name}`,
       cause: `a local model needs ${PACKAGE}, which cannot be loaded (${messageOf(error)}).`,
-      remedy: `Run: ONNXRUNTIME_NODE_INSTALL=skip npm install ${PACKAGE}`,
+      remedy: `Run: ONNXRUNTIME_NODE_INSTALL=skip npm install --save-dev ${PACKAGE}`,
     });
   }
 }

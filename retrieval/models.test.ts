@@ -85,7 +85,9 @@ const MODELS = process.env.CONTEXT_EVALS_TEST_MODELS;
 test.skipIf(MODELS)('without the optional package, the error says how to install it', async () => {
   vi.doMock('@huggingface/transformers', () => Promise.reject(new Error('not installed')));
   for (const open of [openEmbedder, openReranker])
-    await expect(open('local:a/b')).rejects.toThrow('npm install @huggingface/transformers');
+    await expect(open('local:a/b')).rejects.toThrow(
+      'npm install --save-dev @huggingface/transformers',
+    );
 });
 
 describe.skipIf(!MODELS)('real models (skipped without CONTEXT_EVALS_TEST_MODELS)', () => {

@@ -36,7 +36,7 @@ tests:
   - path: file://../plugin/suite.ts:tests
     config:
       datasets: [tutor-questions]
-      # Without these, dense and fused are BM25. They need: npm install @huggingface/transformers
+      # Without these, dense and fused are BM25. They need: npm install --save-dev @huggingface/transformers
       # embeddings: local:Xenova/all-MiniLM-L6-v2
       # reranker: local:cross-encoder/ms-marco-MiniLM-L6-v2
 
