@@ -8,13 +8,22 @@ import type { Preset } from '../strategies/strategy.ts';
 import type { CellKey } from './current.ts';
 import type { Plan } from './plan.ts';
 
-function searchNotes({ embedder }: Plan['run'], presets: Preset[], sessions: Session[]): string[] {
+function searchNotes(
+  { embedder, reranker }: Plan['run'],
+  presets: Preset[],
+  sessions: Session[],
+): string[] {
   const wanting = presets
     .filter(({ retrieval }) => retrieval === 'dense' || retrieval === 'fused')
     .map(({ name }) => name);
-  if (embedder || (wanting.length === 0 && !sessions.some(({ corpus }) => corpus))) return [];
+  const models = [
+    ...(embedder ? [`The embedding model is ${embedder.id}.`] : []),
+    ...(reranker ? [`The reranker is ${reranker.id}.`] : []),
+  ];
+  if (embedder || (wanting.length === 0 && !sessions.some(({ corpus }) => corpus))) return models;
   return [
     `Search is BM25${wanting.length > 0 ? `, in ${wanting.join(' and ')} too` : ''}, since no --embeddings model is named.`,
+    ...models,
   ];
 }
 
