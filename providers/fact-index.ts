@@ -20,13 +20,19 @@ function needsOf(probe: Probe, messages: readonly Message[]): Need[] {
   }));
 }
 
+interface Seen {
+  message: Message;
+  needs: Need[];
+}
+
 /** Knows which of a session's facts each message holds. A message is searched once. */
 export class FactIndex {
   readonly #needs: Map<Probe, Need[]>;
   readonly #all: Need[];
   readonly #found = new WeakMap<Message, Need[]>();
-  /** What was last at each position. A history is asked about on every call, and seldom changes. */
-  readonly #seen: { message: Message; needs: Need[] }[] = [];
+  /** The last two messages at each position: a view's input and output, which seldom change. */
+  readonly #seen: Seen[] = [];
+  readonly #seenBefore: (Seen | undefined)[] = [];
 
   constructor({ probes, messages }: Session) {
     this.#needs = new Map(probes.map((probe) => [probe, needsOf(probe, messages)]));
@@ -42,7 +48,12 @@ export class FactIndex {
     messages.forEach((message, position) => {
       let seen = this.#seen[position];
       if (seen?.message !== message) {
-        seen = { message, needs: this.#found.get(message) ?? this.#search(message) };
+        const other = this.#seenBefore[position];
+        this.#seenBefore[position] = seen;
+        seen =
+          other?.message === message
+            ? other
+            : { message, needs: this.#found.get(message) ?? this.#search(message) };
         this.#seen[position] = seen;
       }
       if (seen.needs.length > 0) for (const need of seen.needs) met.add(need);
