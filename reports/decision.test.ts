@@ -79,6 +79,17 @@ describe('the recommendation', () => {
     },
   );
 
+  it('names a preset that errors kept out of the choice', () => {
+    const erred = { statuses: { error: 1 } };
+    const some = [
+      preset('full_history', 1, 0.05, erred),
+      preset('no_history', 0, 0.001, erred),
+      preset('window', 0.4, 0.01),
+    ];
+    const { text } = recommend({ presets: some, headline: 'kept', whole: true }, {}, () => null);
+    expect(text).toMatch(/^Use window, leaving aside full_history for errors: it keeps 40%/);
+  });
+
   it('says how sure it is', () => {
     expect(choose({ minRecall: 0.9 }).caveats[0]).toContain('do not prove');
     expect(choose({}, 'too close to call').caveats[0]).toMatch(/^window .* about 12 more sessions/);

@@ -161,9 +161,14 @@ export function recommend(
     constraint.minRecall === undefined
       ? wanted && `, the best with ${wanted}`
       : `, the ${priced ? 'cheapest' : 'smallest'} with ${wanted}`;
+  // An error is the run's fault, not the preset's, so one that had any may be the better choice.
+  const erred = figures.presets
+    .filter((other) => other.statuses.error && other.builtIn !== 'no_history')
+    .map(({ name }) => name);
+  const aside = erred.length > 0 ? `, leaving aside ${erred.join(' and ')} for errors` : '';
   return {
     preset: best.name,
-    text: `Use ${best.name}${why}: it ${describePreset(best, headline)}.`,
+    text: `Use ${best.name}${why}${aside}: it ${describePreset(best, headline)}.`,
     caveats,
   };
 }
