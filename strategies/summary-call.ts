@@ -13,8 +13,9 @@ const NOTE_TAKER =
 const FAITHFUL =
   'Copy names, paths, numbers and identifiers exactly. Where a value changed, give the latest. Say each thing once, and write only what the transcript says.';
 
+// Asked for the user's own words, a small model copies out the transcript until it is cut off.
 export const SUMMARY_HEADINGS = `Use these headings, with short bullet points, and leave out a heading that has nothing under it:
-## The user's goal and rules, in their own words
+## The user's goal and constraints
 ## Decisions
 ## Paths of the files read or changed
 ## Error messages and findings
