@@ -33,7 +33,7 @@ function compile(value: string): Pattern {
     ? text.replaceAll(',', '').replace(/\B(?=(\d{3})+$)/g, ',?')
     : text
         .replace(/[.*+?^${}()|[\]\\/]/g, '\\$&')
-        .replace(/\s+/g, '(?:[\\s*`]|\\\\[nt])+')
+        .replace(/\s+/g, '(?:[\\s*`]|\\\\[nt])+?')
         .replace(/['’]/g, "['’]")
         .replace(/[-‐‑–]/g, '[-‐‑–]');
   let before = '';
