@@ -1,5 +1,5 @@
-import type { Bundle } from '../core/bundle.ts';
 import { testsMemory } from '../core/dataset.ts';
+import type { Bundle } from '../core/records/bundle.ts';
 import { retrievalOf } from './retrieval.ts';
 import { lostBy, scoreOf } from './score.ts';
 

@@ -1,6 +1,6 @@
-import type { Bundle } from '../core/bundle.ts';
 import { isNamed } from '../core/corpus.ts';
-import { mentions } from '../core/mentions.ts';
+import { mentions } from '../core/matching/mentions.ts';
+import type { Bundle } from '../core/records/bundle.ts';
 
 export interface RetrievalScore {
   hit: boolean;

@@ -1,5 +1,5 @@
-import type { Bundle } from '../core/bundle.ts';
 import { testsMemory } from '../core/dataset.ts';
+import type { Bundle } from '../core/records/bundle.ts';
 import { gradeAnswer, type Outcome } from './grade-answer.ts';
 
 /** The code checks' reading of a bundle. What does not apply, or cannot be known, is null. */

@@ -1,4 +1,4 @@
-import { findMentions } from '../core/mentions.ts';
+import { findMentions } from '../core/matching/mentions.ts';
 import { ADMITS_IGNORANCE } from './admissions.ts';
 
 /** How an answer puts a value forward. */

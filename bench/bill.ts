@@ -1,10 +1,10 @@
 // Modelled input tokens and cost against what logs recorded: node bench/bill.ts FILE...
-import type { Bill } from '../core/bill.ts';
+import type { Bill } from '../core/records/bill.ts';
 import { loadDataset } from '../datasets/load.ts';
-import { billOf } from '../providers/bill.ts';
-import { errorsOf, median, signed } from '../reports/bills.ts';
-import { table } from '../reports/markdown.ts';
-import { groups } from '../reports/rate.ts';
+import { billOf } from '../providers/replay/bill.ts';
+import { table } from '../reports/render/markdown.ts';
+import { errorsOf, median, signed } from '../reports/stats/bills.ts';
+import { groups } from '../reports/stats/rate.ts';
 
 const FEWEST_CALLS = 15;
 const VENDORS = { claude: 'Anthropic', gpt: 'OpenAI', gemini: 'Google' };

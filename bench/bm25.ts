@@ -1,10 +1,10 @@
 // Usage: node bench/bm25.ts SQUAD_FILE
 // Copies the file's chunks up to 8 million tokens, and asks its questions of both engines.
 import MiniSearch from 'minisearch';
+import { contentWords } from '../core/matching/words.ts';
 import { countText } from '../core/tokens.ts';
-import { contentWords } from '../core/words.ts';
-import { readSourceFile } from '../datasets/document.ts';
-import { readSquad } from '../datasets/squad.ts';
+import { readSourceFile } from '../datasets/files/document.ts';
+import { readSquad } from '../datasets/files/squad.ts';
 import { Bm25Index, searchBm25 } from '../retrieval/bm25.ts';
 import { chunksOf, searchTextOf } from '../retrieval/chunk.ts';
 

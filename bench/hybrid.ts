@@ -2,18 +2,18 @@
 // Usage: node bench/hybrid.ts TRANSCRIPT...
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import type { Bundle, Replay } from '../core/bundle.ts';
 import type { Session } from '../core/dataset.ts';
-import { priceTrace } from '../core/ledger.ts';
-import { loadSheets } from '../core/price-file.ts';
-import { readText } from '../core/read-text.ts';
+import { readText } from '../core/io/read-text.ts';
+import { priceTrace } from '../core/pricing/ledger.ts';
+import { loadSheets } from '../core/pricing/price-file.ts';
+import type { Bundle, Replay } from '../core/records/bundle.ts';
 import { O200K } from '../core/tokens.ts';
 import { loadDataset } from '../datasets/load.ts';
-import { reader } from '../models/reader.ts';
-import { runProbe } from '../providers/probe.ts';
-import { replay } from '../providers/replay.ts';
+import { reader } from '../models/reader/reader.ts';
+import { runProbe } from '../providers/replay/probe.ts';
+import { replay } from '../providers/replay/replay.ts';
 import { dollars } from '../reports/format.ts';
-import { sum } from '../reports/rate.ts';
+import { sum } from '../reports/stats/rate.ts';
 import { loadPreset } from '../strategies/load-preset.ts';
 import { withPairedFacts } from './paired-facts.ts';
 

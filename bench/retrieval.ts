@@ -2,8 +2,8 @@
 import { parseArgs } from 'node:util';
 import { isNamed } from '../core/corpus.ts';
 import { seededRandom } from '../core/random.ts';
-import { readSourceFile } from '../datasets/document.ts';
-import { readSquad } from '../datasets/squad.ts';
+import { readSourceFile } from '../datasets/files/document.ts';
+import { readSquad } from '../datasets/files/squad.ts';
 import { openEmbedder, openReranker } from '../retrieval/models.ts';
 import type { Ranking } from '../retrieval/rank.ts';
 import { searchCorpus } from '../retrieval/search.ts';

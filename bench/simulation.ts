@@ -1,7 +1,7 @@
 // How often the intervals and the sampled gate are right, on simulated runs with a known truth.
 import { type Random, seededRandom } from '../core/random.ts';
-import { type Change, judgeDrops } from '../reports/paired.ts';
-import { mean, type Rate, rateOf } from '../reports/rate.ts';
+import { type Change, judgeDrops } from '../reports/stats/paired.ts';
+import { mean, type Rate, rateOf } from '../reports/stats/rate.ts';
 
 const TRUTHS = [0.03, 0.1, 0.3, 0.5, 0.7, 0.9, 0.97];
 /** How alike the probes of one session are. */

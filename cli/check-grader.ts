@@ -2,10 +2,10 @@ import { Command } from 'commander';
 import { counted } from '../core/counted.ts';
 import { type CheckedCase, checkGrader } from '../graders/grader-check.ts';
 import { openJudge } from '../graders/open-judge.ts';
-import { cacheDirOf } from '../plugin/settings.ts';
-import { budgetFor } from '../plugin/spending.ts';
 import { intervalText, rateText, wrap } from '../reports/format.ts';
-import { groups, rateOf } from '../reports/rate.ts';
+import { groups, rateOf } from '../reports/stats/rate.ts';
+import { cacheDirOf } from '../run/settings.ts';
+import { budgetFor } from '../run/spending.ts';
 import { concurrencyOption } from './arguments.ts';
 import { JUDGE_SETTINGS, settingsOf, withSettings } from './settings-flags.ts';
 

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { counted } from '../core/counted.ts';
 import { InputError } from '../core/errors.ts';
-import { checkDataset } from '../datasets/check.ts';
+import { checkDataset } from '../datasets/check/check.ts';
 import { loadDataset } from '../datasets/load.ts';
 
 export function checkCommand(): Command {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { InputError } from '../core/errors.ts';
-import { baselineOf, type Limits, readBaseline, writeBaseline } from '../reports/baseline.ts';
-import { gate, isHealthy } from '../reports/gate.ts';
-import { publishGate } from '../reports/gate-output.ts';
+import { baselineOf, type Limits, readBaseline, writeBaseline } from '../reports/gate/baseline.ts';
+import { gate, isHealthy } from '../reports/gate/gate.ts';
+import { publishGate } from '../reports/gate/gate-output.ts';
 import { loadRun } from '../reports/saved-run.ts';
 import { withLimits } from './arguments.ts';
 

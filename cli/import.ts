@@ -3,17 +3,21 @@ import { Command } from 'commander';
 import { counted } from '../core/counted.ts';
 import type { Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
+import { MOST_BYTES, megabytes } from '../core/io/read-text.ts';
 import type { Model } from '../core/model.ts';
-import { MOST_BYTES, megabytes } from '../core/read-text.ts';
-import { addProbes, checkCounts } from '../datasets/add-probes.ts';
-import { describeCredentials, findCredentials, redactSessions } from '../datasets/credentials.ts';
-import { MOST_YAML_BYTES } from '../datasets/limits.ts';
+import {
+  describeCredentials,
+  findCredentials,
+  redactSessions,
+} from '../datasets/check/credentials.ts';
+import { MOST_YAML_BYTES } from '../datasets/files/limits.ts';
+import { formatOf, writeDataset } from '../datasets/files/write.ts';
 import { loadDataset } from '../datasets/load.ts';
+import { addProbes, checkCounts } from '../datasets/probes/add-probes.ts';
 import { withUniqueIds } from '../datasets/unique-ids.ts';
-import { formatOf, writeDataset } from '../datasets/write.ts';
 import { openModel } from '../models/open-model.ts';
-import { cacheDirOf } from '../plugin/settings.ts';
-import { budgetFor } from '../plugin/spending.ts';
+import { cacheDirOf } from '../run/settings.ts';
+import { budgetFor } from '../run/spending.ts';
 import { settingsOf, withSettings } from './settings-flags.ts';
 
 const CREDENTIALS_NAMED = 20;

@@ -1,14 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { loadSheets } from '../core/price-file.ts';
-import { claimFolder } from '../plugin/out-folder.ts';
-import { closingTable } from '../reports/closing-table.ts';
-import { EXIT, isHealthy } from '../reports/gate.ts';
+import { loadSheets } from '../core/pricing/price-file.ts';
+import type { Constraint } from '../reports/decide/recommend.ts';
+import { EXIT, isHealthy } from '../reports/gate/gate.ts';
 import { mergedManifest, mergeRuns } from '../reports/merge.ts';
-import type { Constraint } from '../reports/recommend.ts';
+import { closingTable } from '../reports/render/closing-table.ts';
 import { loadRun } from '../reports/saved-run.ts';
 import { writeReports } from '../reports/write-reports.ts';
+import { claimFolder } from '../run/out-folder.ts';
 import { positiveInteger, withConstraint } from './arguments.ts';
 import { settingsOf, withSettings } from './settings-flags.ts';
 

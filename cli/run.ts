@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { InputError } from '../core/errors.ts';
 import { isLab } from '../datasets/load.ts';
-import { variableOf } from '../plugin/settings.ts';
+import { variableOf } from '../run/settings.ts';
 import { DEFAULT_PRESETS, LAB_PRESETS } from '../strategies/catalogue.ts';
 import { columnsOf } from '../strategies/load-preset.ts';
 import { concurrencyOption } from './arguments.ts';

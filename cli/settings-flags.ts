@@ -5,7 +5,7 @@ import {
   SETTINGS,
   type Settings,
   variableOf,
-} from '../plugin/settings.ts';
+} from '../run/settings.ts';
 
 type Name = keyof typeof SETTINGS;
 

@@ -1,4 +1,4 @@
-import { fingerprint } from './files.ts';
+import { fingerprint } from './io/files.ts';
 
 export interface CorpusDocument {
   /** From the corpus's folder, with forward slashes: `agents/agents-04.md`. */

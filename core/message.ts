@@ -1,4 +1,13 @@
-import type { Usage } from './model.ts';
+/** Token counts of one call. `input` is the whole prompt, cache reads and writes included. */
+export interface Usage {
+  input: number;
+  output: number;
+  /** Absent where the server does not say, which is not the same as 0. */
+  cacheRead?: number;
+  cacheWrite?: number;
+  /** The part of `cacheWrite` that went to the vendor's longer-lived cache. */
+  cacheWriteLong?: number;
+}
 
 export type Role = 'system' | 'user' | 'assistant' | 'tool';
 export type Tag = 'preserve' | 'expirable';

@@ -1,15 +1,4 @@
-import type { Message, Tool } from './message.ts';
-
-/** Token counts of one call. `input` is the whole prompt, cache reads and writes included. */
-export interface Usage {
-  input: number;
-  output: number;
-  /** Absent where the server does not say, which is not the same as 0. */
-  cacheRead?: number;
-  cacheWrite?: number;
-  /** The part of `cacheWrite` that went to the vendor's longer-lived cache. */
-  cacheWriteLong?: number;
-}
+import type { Message, Tool, Usage } from './message.ts';
 
 /** Context management that a vendor's own API offers, named as its preset is. */
 export type VendorFeature =

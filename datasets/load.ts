@@ -2,15 +2,15 @@ import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Dataset } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
-import { addProbes, checkCounts, type ProbeOptions } from './add-probes.ts';
-import { isDatasetFile, readDatasetFile } from './dataset-file.ts';
-import { readSourceFile } from './document.ts';
+import { isDatasetFile, readDatasetFile } from './files/dataset-file.ts';
+import { readSourceFile } from './files/document.ts';
+import { isLabFolder, readLabFolder } from './files/lab-folder.ts';
+import { readQaCsv } from './files/qa-csv.ts';
+import { isSquad, readSquad } from './files/squad.ts';
+import { readTranscriptFolder } from './files/transcript-folder.ts';
 import { importTranscript } from './importers/index.ts';
-import { isLabFolder, readLabFolder } from './lab-folder.ts';
-import { readQaCsv } from './qa-csv.ts';
+import { addProbes, checkCounts, type ProbeOptions } from './probes/add-probes.ts';
 import { questionSession } from './questions.ts';
-import { isSquad, readSquad } from './squad.ts';
-import { readTranscriptFolder } from './transcript-folder.ts';
 
 export interface LoadOptions extends ProbeOptions {
   /** The folder that a relative path starts from; default the working directory. */
@@ -24,16 +24,22 @@ type Contents = Omit<Dataset, 'source'>;
 const BUNDLED = new Map<string, () => Promise<Contents>>([
   [
     'sessions',
-    async () => ({ sessions: (await import('./sessions/index.ts')).buildSessions(), notes: [] }),
+    async () => ({
+      sessions: (await import('./generators/sessions/index.ts')).buildSessions(),
+      notes: [],
+    }),
   ],
   [
     'tutor',
-    async () => ({ sessions: await (await import('./tutor/index.ts')).buildTutor(), notes: [] }),
+    async () => ({
+      sessions: await (await import('./generators/tutor.ts')).buildTutor(),
+      notes: [],
+    }),
   ],
   [
     'tutor-questions',
     async () => ({
-      sessions: await (await import('./tutor/index.ts')).buildTutor({ sessions: false }),
+      sessions: await (await import('./generators/tutor.ts')).buildTutor({ sessions: false }),
       notes: [],
     }),
   ],
@@ -41,14 +47,14 @@ const BUNDLED = new Map<string, () => Promise<Contents>>([
   [
     'long-context',
     async () => ({
-      sessions: (await import('./long-context/index.ts')).buildLongContext(),
+      sessions: (await import('./generators/long-context/index.ts')).buildLongContext(),
       notes: [],
     }),
   ],
   [
     'small-window',
     async () => ({
-      sessions: (await import('./small-window/index.ts')).buildSmallWindow(),
+      sessions: (await import('./generators/small-window.ts')).buildSmallWindow(),
       notes: [],
     }),
   ],

@@ -1,6 +1,6 @@
 import type { Outcome } from '../assertions/grade-answer.ts';
 import { scoreOf } from '../assertions/score.ts';
-import type { Bundle } from '../core/bundle.ts';
+import type { Bundle } from '../core/records/bundle.ts';
 import { type Grades, scoreIn } from './grades.ts';
 import { RUBRIC_NAMES, RUBRICS, type RubricName, rubricsFor } from './rubrics.ts';
 

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { addSpend, type Bundle, RUN_VERSION } from '../core/bundle.ts';
 import type { Message } from '../core/message.ts';
 import type { Model } from '../core/model.ts';
-import { paths, saveJson } from '../core/run-folder.ts';
-import { readStored } from '../core/stored.ts';
+import { addSpend, type Bundle, RUN_VERSION } from '../core/records/bundle.ts';
+import { paths, saveJson } from '../core/records/run-folder.ts';
+import { readStored } from '../core/records/stored.ts';
 import { askJudge, type Verdict } from './judge.ts';
 import { judgeCase } from './judge-case.ts';
 import { type RubricName, rubricsFor } from './rubrics.ts';

@@ -1,5 +1,5 @@
-import type { Bundle } from '../core/bundle.ts';
 import type { Behavior } from '../core/dataset.ts';
+import type { Bundle } from '../core/records/bundle.ts';
 import type { JudgeCase } from './judge-case.ts';
 
 export const RUBRIC_NAMES = [

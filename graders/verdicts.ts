@@ -1,6 +1,6 @@
 import { skipped, type Verdict, verdict } from '../assertions/checks.ts';
 import { lostBy } from '../assertions/score.ts';
-import type { Bundle } from '../core/bundle.ts';
+import type { Bundle } from '../core/records/bundle.ts';
 import type { Grades } from './grades.ts';
 import { RUBRICS, type RubricName } from './rubrics.ts';
 

@@ -1,5 +1,5 @@
-import type { Message, ToolCall } from '../core/message.ts';
-import type { ModelReply, ModelRequest, Usage } from '../core/model.ts';
+import type { Message, ToolCall, Usage } from '../core/message.ts';
+import type { ModelReply, ModelRequest } from '../core/model.ts';
 
 /** Where a model is served. */
 export interface Endpoint {

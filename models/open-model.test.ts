@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { serve } from '../test/support/vendor-fixtures.ts';
 import { openModel } from './open-model.ts';
-import { reader } from './reader.ts';
+import { reader } from './reader/reader.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 const refusal = (words) => ({ name: 'InputError', message: expect.stringContaining(words) });

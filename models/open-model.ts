@@ -3,10 +3,10 @@ import { resolve } from 'node:path';
 import { InputError, suggest } from '../core/errors.ts';
 import type { Model, VendorFeature } from '../core/model.ts';
 import type { Backend } from './backend.ts';
-import type { Budget } from './budget.ts';
 import { findEndpoint, VENDORS, type VendorName } from './endpoints.ts';
-import { withResponseCache } from './response-cache.ts';
-import { servedModel } from './served-model.ts';
+import type { Budget } from './serving/budget.ts';
+import { withResponseCache } from './serving/response-cache.ts';
+import { servedModel } from './serving/served-model.ts';
 import { featuresOf } from './vendor-features.ts';
 
 export interface ModelOptions {
@@ -30,7 +30,7 @@ const PREFIXES = [...Object.keys(VENDORS), 'promptfoo'];
 
 /** Loads only the SDK that the model needs, and sends nothing yet. */
 export async function openModel(id: string, options: ModelOptions = {}): Promise<Model> {
-  if (id === 'reader') return (await import('./reader.ts')).reader;
+  if (id === 'reader') return (await import('./reader/reader.ts')).reader;
   const { prefix, name } = parseId(id);
   const { backend, origin, features } =
     prefix === 'promptfoo'
@@ -64,7 +64,7 @@ async function connectVendor(
 ): Promise<Connection> {
   const endpoint = await findEndpoint(vendor, model, baseUrl);
   if (vendor === 'anthropic') {
-    const { anthropicMessages } = await import('./anthropic-messages.ts');
+    const { anthropicMessages } = await import('./anthropic/anthropic-messages.ts');
     return {
       backend: anthropicMessages(endpoint),
       origin: ['messages', endpoint.url],
@@ -72,14 +72,14 @@ async function connectVendor(
     };
   }
   if (vendor === 'openai' && !baseUrl) {
-    const { openAiResponses } = await import('./openai-responses.ts');
+    const { openAiResponses } = await import('./openai/openai-responses.ts');
     return {
       backend: openAiResponses(endpoint),
       origin: ['responses', endpoint.url],
       features: featuresOf('responses', model),
     };
   }
-  const { chatCompletions } = await import('./chat-completions.ts');
+  const { chatCompletions } = await import('./openai/chat-completions.ts');
   return { backend: chatCompletions(vendor, endpoint), origin: ['chat', endpoint.url] };
 }
 

@@ -2,7 +2,7 @@ import { cache, loadApiProvider, type ProviderResponse } from 'promptfoo';
 import { InputError, messageOf } from '../core/errors.ts';
 import type { ModelRequest } from '../core/model.ts';
 import { assistantMessage, type Backend, type Draft } from './backend.ts';
-import { redact } from './secrets.ts';
+import { redact } from './serving/secrets.ts';
 import { toUsage } from './usage.ts';
 import { alternate, shapeRequest, type Turn } from './wire.ts';
 

@@ -1,4 +1,4 @@
-import { fingerprint } from '../core/files.ts';
+import { fingerprint } from '../core/io/files.ts';
 
 /**
  * Text of `tokens` o200k_base tokens, which takes the place of content that cannot be read, so that

@@ -1,4 +1,4 @@
-import type { Usage } from '../core/model.ts';
+import type { Usage } from '../core/message.ts';
 
 type Count = number | null | undefined;
 

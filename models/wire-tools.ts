@@ -1,4 +1,4 @@
-import { fingerprint } from '../core/files.ts';
+import { fingerprint } from '../core/io/files.ts';
 import type { Message, Tool } from '../core/message.ts';
 
 export interface WireTool {

@@ -1,4 +1,4 @@
-import { fingerprint } from '../core/files.ts';
+import { fingerprint } from '../core/io/files.ts';
 import { isEmpty, type Message, type ToolCall } from '../core/message.ts';
 import { isCompaction, ModelError, type ModelRequest } from '../core/model.ts';
 import { historyFault } from '../core/validity.ts';

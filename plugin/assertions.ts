@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import type { Assertion, AssertionValueFunctionContext } from 'promptfoo';
 import * as checks from '../assertions/checks.ts';
-import type { Bundle } from '../core/bundle.ts';
 import type { Probe } from '../core/dataset.ts';
+import type { Bundle } from '../core/records/bundle.ts';
 import { type Grades, gradeBundle } from '../graders/grades.ts';
 import { RUBRIC_NAMES, RUBRICS, type RubricName } from '../graders/rubrics.ts';
 import { judgedVerdict } from '../graders/verdicts.ts';
+import type { Plan } from '../run/plan.ts';
 import { current } from './current.ts';
-import type { Plan } from './plan.ts';
 
 type Check = (bundle: Bundle, path: string) => checks.Verdict | Promise<checks.Verdict>;
 type OnCell = (output: string, context: AssertionValueFunctionContext) => ReturnType<Check>;

@@ -1,4 +1,4 @@
-import type { Plan } from './plan.ts';
+import type { Plan } from '../run/plan.ts';
 
 /** promptfoo builds the providers, then the tests, then calls the hooks. This is what they share. */
 export const current: {
@@ -11,11 +11,3 @@ export const current: {
   /** The highest trial so far. */
   trials: number;
 } = { trials: 0 };
-
-/** How a test names its probe. Users' text stays out of it, since promptfoo renders templates. */
-export interface CellKey {
-  session: string;
-  probe: string;
-  type: string;
-  trial: number;
-}

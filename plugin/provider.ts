@@ -6,12 +6,13 @@ import type {
   ProviderResponse,
 } from 'promptfoo';
 import { lostBy } from '../assertions/score.ts';
-import type { Bundle } from '../core/bundle.ts';
 import { InputError } from '../core/errors.ts';
-import { paths } from '../core/run-folder.ts';
+import type { Bundle } from '../core/records/bundle.ts';
+import { paths } from '../core/records/run-folder.ts';
 import type { Column } from '../providers/column.ts';
-import { type CellKey, current } from './current.ts';
-import { endWith } from './ending.ts';
+import type { CellKey } from '../providers/trial.ts';
+import { endWith } from '../run/ending.ts';
+import { current } from './current.ts';
 
 const SHOWN_CHARS = 6000;
 

@@ -3,9 +3,9 @@ import type { EvaluateResult, TestCase, TestSuite } from 'promptfoo';
 import { z } from 'zod';
 import type { Probe } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
-import { validate } from '../core/validate.ts';
+import { validate } from '../core/io/validate.ts';
+import type { Plan } from '../run/plan.ts';
 import { assertionsFor } from './assertions.ts';
-import type { Plan } from './plan.ts';
 import PresetProvider from './provider.ts';
 
 const PROMPT = { raw: '{{question}}', label: 'context-evals' };

@@ -1,11 +1,11 @@
 import { writeSync } from 'node:fs';
 import type { EvaluateResult, TestCase, TestSuite } from 'promptfoo';
 import { InputError } from '../core/errors.ts';
+import { makePlan } from '../run/plan.ts';
+import { readSettings } from '../run/settings.ts';
 import { current } from './current.ts';
 import { entryFile, isOurHooks } from './entry-files.ts';
 import { finishRun, startRun } from './lifecycle.ts';
-import { makePlan } from './plan.ts';
-import { readSettings } from './settings.ts';
 import { testCases } from './test-cases.ts';
 
 /** promptfoo would bury an InputError under its own words and a stack trace. */

@@ -1,6 +1,6 @@
 import type { TestCase } from 'promptfoo';
-import type { CellKey } from './current.ts';
-import type { Plan } from './plan.ts';
+import type { CellKey } from '../providers/trial.ts';
+import type { Plan } from '../run/plan.ts';
 
 /** A copy for the viewer, with an invisible mark wherever promptfoo would render or load the text. */
 function forDisplay(text: string): string {

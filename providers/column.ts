@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import { addSpend, type Bundle, type Replay } from '../core/bundle.ts';
 import type { Probe, Session } from '../core/dataset.ts';
-import { writeAtomically } from '../core/files.ts';
-import { packTrace } from '../core/packed-trace.ts';
-import { paths, saveJson } from '../core/run-folder.ts';
-import { writeDataset } from '../datasets/write.ts';
+import { writeAtomically } from '../core/io/files.ts';
+import { addSpend, type Bundle, type Replay } from '../core/records/bundle.ts';
+import { packTrace } from '../core/records/packed-trace.ts';
+import { paths, saveJson } from '../core/records/run-folder.ts';
+import { writeDataset } from '../datasets/files/write.ts';
 import type { Preset } from '../strategies/strategy.ts';
-import type { Failing } from './halt.ts';
-import { runProbe } from './probe.ts';
-import { type Replayed, replay } from './replay.ts';
-import type { Run, Trial } from './run.ts';
-import { caseSession, smallestCase } from './smallest-case.ts';
+import type { Failing } from './replay/halt.ts';
+import { runProbe } from './replay/probe.ts';
+import { type Replayed, replay } from './replay/replay.ts';
+import { caseSession, smallestCase } from './replay/smallest-case.ts';
+import type { Run, Trial } from './trial.ts';
 
 export interface CellRequest {
   session: Session;

@@ -1,4 +1,4 @@
-import type { Rate } from './rate.ts';
+import type { Rate } from './stats/rate.ts';
 
 /** Never rounds to 0% or 100%, since those mean none and all. */
 export function percent(share: number): string {

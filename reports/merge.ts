@@ -1,9 +1,9 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Manifest, RUN_VERSION } from '../core/bundle.ts';
 import { InputError } from '../core/errors.ts';
-import { fingerprint } from '../core/files.ts';
-import { paths, RECORD_FOLDERS, saveJson } from '../core/run-folder.ts';
+import { fingerprint } from '../core/io/files.ts';
+import { type Manifest, RUN_VERSION } from '../core/records/bundle.ts';
+import { paths, RECORD_FOLDERS, saveJson } from '../core/records/run-folder.ts';
 import { readManifest, readPersonScores } from './saved-run.ts';
 
 const SHARED = ['model', 'judge', 'mode', 'window', 'trials', 'presets'] as const;

@@ -1,15 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { addSpend, type Bundle, type Manifest, type Replay, RUN_VERSION } from '../core/bundle.ts';
 import { type Session, testsMemory } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import type { Message } from '../core/message.ts';
-import { unpackTrace } from '../core/packed-trace.ts';
-import { cellName, paths } from '../core/run-folder.ts';
-import { readStored } from '../core/stored.ts';
+import {
+  addSpend,
+  type Bundle,
+  type Manifest,
+  type Replay,
+  RUN_VERSION,
+} from '../core/records/bundle.ts';
+import { unpackTrace } from '../core/records/packed-trace.ts';
+import { cellName, paths } from '../core/records/run-folder.ts';
+import { readStored } from '../core/records/stored.ts';
 import { type FinalScore, finalScore, type PersonScores } from '../graders/final-score.ts';
 import { readGrades } from '../graders/grades.ts';
-import { type Rate, rateOf } from './rate.ts';
+import { type Rate, rateOf } from './stats/rate.ts';
 
 /** A bundle with its grades. A verdict that the judge owes makes it an `error`. */
 export interface Cell extends Bundle {

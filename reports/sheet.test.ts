@@ -5,8 +5,8 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { smallSession } from '../test/support/conversations.ts';
 import { play, scripted } from '../test/support/harness.ts';
 import { project } from '../test/support/project.ts';
-import { kappa } from './agreement.ts';
 import { blankSheet, readSheet } from './sheet.ts';
+import { kappa } from './stats/agreement.ts';
 
 let bundles = [];
 let sheet = '';

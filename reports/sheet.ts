@@ -1,14 +1,14 @@
-import type { Bundle } from '../core/bundle.ts';
 import { InputError } from '../core/errors.ts';
-import { fingerprint } from '../core/files.ts';
+import { fingerprint } from '../core/io/files.ts';
+import { readCsv } from '../core/io/read-csv.ts';
+import { readText } from '../core/io/read-text.ts';
 import type { Message } from '../core/message.ts';
-import { readCsv } from '../core/read-csv.ts';
-import { readText } from '../core/read-text.ts';
-import { cellName } from '../core/run-folder.ts';
+import type { Bundle } from '../core/records/bundle.ts';
+import { cellName } from '../core/records/run-folder.ts';
 import type { PersonScores } from '../graders/final-score.ts';
 import { judgeCase } from '../graders/judge-case.ts';
 import { RUBRIC_NAMES, RUBRICS, type RubricName, rubricsFor } from '../graders/rubrics.ts';
-import { toCsv } from './csv.ts';
+import { toCsv } from './render/csv.ts';
 
 const NOT_SCORED = 'n/a';
 const EMPTY = /^(n\/?a|-|#n\/a)?$/i;

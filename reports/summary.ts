@@ -1,13 +1,13 @@
-import type { Bill } from '../core/bill.ts';
-import { addSpend, type Mode, RUN_VERSION } from '../core/bundle.ts';
-import { type Agreement, agreementsOf } from './agreement.ts';
-import { type Alarm, alarmsOf } from './alarms.ts';
-import { compare } from './compare.ts';
-import { type PresetSummary, presetSummaries, TURNS_PER_DAY } from './preset-summary.ts';
-import { sum } from './rate.ts';
-import { type Constraint, type Recommendation, recommend } from './recommend.ts';
+import type { Bill } from '../core/records/bill.ts';
+import { addSpend, type Mode, RUN_VERSION } from '../core/records/bundle.ts';
+import { type Alarm, alarmsOf } from './decide/alarms.ts';
+import { type Constraint, type Recommendation, recommend } from './decide/recommend.ts';
 import { headlineOf, type SavedRun } from './saved-run.ts';
-import type { SessionCost } from './session-cost.ts';
+import { type Agreement, agreementsOf } from './stats/agreement.ts';
+import { compare } from './stats/compare.ts';
+import { type PresetSummary, presetSummaries, TURNS_PER_DAY } from './stats/preset-summary.ts';
+import { sum } from './stats/rate.ts';
+import type { SessionCost } from './stats/session-cost.ts';
 
 export interface Summary {
   version: typeof RUN_VERSION;

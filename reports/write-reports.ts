@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { fileName, writeAtomically } from '../core/files.ts';
-import { analysis } from './analysis.ts';
-import { resultsCsv, sessionsCsv, turnsCsv } from './csv.ts';
+import { fileName, writeAtomically } from '../core/io/files.ts';
+import { analysis } from './render/analysis.ts';
+import { resultsCsv, sessionsCsv, turnsCsv } from './render/csv.ts';
 import type { SavedRun } from './saved-run.ts';
-import { costByTurn, sessionCosts } from './session-cost.ts';
+import { costByTurn, sessionCosts } from './stats/session-cost.ts';
 import { type Summary, type SummaryOptions, summarise } from './summary.ts';
 
 /** Each summary as it was written, named by preset, session, probe where it was for one, trial and number. */
@@ -38,7 +38,7 @@ export async function writeReports(
   write('analysis.md', analysis(run, summary));
   for (const [name, text] of summaryFiles(run)) write(join('compaction_summaries', name), text);
   // The plotting library is slow to load, and most commands never draw.
-  const { reportPage } = await import('./html/page.ts');
+  const { reportPage } = await import('./render/html/page.ts');
   write('report.html', reportPage(run, summary));
   return summary;
 }

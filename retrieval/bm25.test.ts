@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import winkBm25 from 'wink-bm25-text-search';
+import { contentWords } from '../core/matching/words.ts';
 import { seededRandom } from '../core/random.ts';
-import { contentWords } from '../core/words.ts';
 import { Bm25Index, searchBm25, withItems } from './bm25.ts';
 
 const random = seededRandom(5);

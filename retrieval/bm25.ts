@@ -1,4 +1,4 @@
-import { contentWords } from '../core/words.ts';
+import { contentWords } from '../core/matching/words.ts';
 
 const K1 = 1.2;
 const B = 0.75;

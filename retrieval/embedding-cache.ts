@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fingerprint, writeAtomically } from '../core/files.ts';
+import { fingerprint, writeAtomically } from '../core/io/files.ts';
 
 /** Texts in a request. Each batch is saved as it ends, so that a stopped run keeps its work. */
 const BATCH = 32;

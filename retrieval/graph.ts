@@ -1,7 +1,7 @@
 import { UndirectedGraph } from 'graphology';
 import louvainModule from 'graphology-communities-louvain';
+import { contentWords } from '../core/matching/words.ts';
 import { seededRandom } from '../core/random.ts';
-import { contentWords } from '../core/words.ts';
 import { admit, type Hit } from './bm25.ts';
 
 // The package's types describe an ES module, but it is CommonJS.

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { InputError } from '../core/errors.ts';
 import { ModelError } from '../core/model.ts';
 import { takeTokens } from '../core/tokens.ts';
-import { stallTimeoutMs } from '../models/attempt.ts';
 import { findEndpoint } from '../models/endpoints.ts';
-import { faultOf } from '../models/faults.ts';
-import { openAiClient } from '../models/openai-client.ts';
+import { openAiClient } from '../models/openai/openai-client.ts';
+import { stallTimeoutMs } from '../models/serving/attempt.ts';
+import { faultOf } from '../models/serving/faults.ts';
 import type { VectorSource } from './embedding-cache.ts';
 
 /** OpenAI refuses an input over 8,192 tokens, by a tokenizer that can count twice what ours does. */

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { lostBy } from '../assertions/score.ts';
-import { priceTrace } from '../core/ledger.ts';
-import { findSheet } from '../core/prices.ts';
+import { priceTrace } from '../core/pricing/ledger.ts';
+import { findSheet } from '../core/pricing/prices.ts';
 import { countMessage, countText } from '../core/tokens.ts';
 import { filler, probe, smallSession, toolTurns } from '../test/support/conversations.ts';
 import { play, scripted } from '../test/support/harness.ts';

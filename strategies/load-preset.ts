@@ -1,11 +1,18 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError, suggest } from '../core/errors.ts';
-import { validate } from '../core/validate.ts';
+import { validate } from '../core/io/validate.ts';
 import { COMBINATIONS, PRESET_NAMES, STRATEGIES } from './catalogue.ts';
-import { functionsOf, nameOf, OWN_PATH, ownSettings, ownStep, sourceOf } from './own/own-step.ts';
 import { type Path, PRESET_FILE, readPresetFile, toolChoices } from './preset-file.ts';
 import type { Preset, Step } from './strategy.ts';
+import {
+  functionsOf,
+  nameOf,
+  OWN_PATH,
+  ownSettings,
+  ownStep,
+  sourceOf,
+} from './user-code/own-step.ts';
 
 const settings = z.record(z.string(), z.unknown());
 

@@ -1,11 +1,11 @@
 import { parse } from 'node:path';
 import { z } from 'zod';
 import { InputError, suggest } from '../core/errors.ts';
-import { readYaml } from '../core/yaml-file.ts';
+import { readYaml } from '../core/io/yaml-file.ts';
 import { RETRIEVALS } from '../retrieval/rank.ts';
 import { PRESET_NAMES, STRATEGIES } from './catalogue.ts';
-import { OWN_PATH, ownSettings } from './own/own-step.ts';
 import { CORPUS_TOOLS } from './strategy.ts';
+import { OWN_PATH, ownSettings } from './user-code/own-step.ts';
 
 const VERSION = 1;
 export const PRESET_FILE = /\.(ya?ml|json)$/i;

@@ -4,8 +4,8 @@ import { historyFault } from '../core/validity.ts';
 import { probe } from '../test/support/conversations.ts';
 import { play } from '../test/support/harness.ts';
 import { histories } from '../test/support/histories.ts';
-import { ADAPTERS } from './adapters/index.ts';
 import { PRESET_NAMES, STRATEGIES } from './catalogue.ts';
+import { ADAPTERS } from './peers/index.ts';
 import { VENDOR_STRATEGIES } from './vendor/index.ts';
 
 /** Its defaults, or every count that it has set small, so that it fires early and cuts close. */

@@ -4,7 +4,7 @@ import { filler, probe, smallSession, toolTurns } from '../test/support/conversa
 import { play, scripted } from '../test/support/harness.ts';
 import { assistant, call, result, system, user } from '../test/support/vendor-fixtures.ts';
 import { loadPreset } from './load-preset.ts';
-import { slidingWindow } from './sliding-window.ts';
+import { slidingWindow } from './trim/sliding-window.ts';
 
 const next = [probe('p', 'And now?', ['unsaid'])];
 const sent = async (preset, messages, run) =>

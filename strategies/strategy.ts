@@ -1,6 +1,6 @@
 import type { Message, Tool } from '../core/message.ts';
 import type { Clearing, VendorFeature } from '../core/model.ts';
-import type { PriceSheet } from '../core/prices.ts';
+import type { PriceSheet } from '../core/pricing/prices.ts';
 import type { TokenScale } from '../core/tokens.ts';
 import type { Ranking } from '../retrieval/rank.ts';
 

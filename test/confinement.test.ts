@@ -1,8 +1,8 @@
 import { cpSync, mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { writeDataset } from '../datasets/files/write.ts';
 import { loadDataset } from '../datasets/load.ts';
-import { writeDataset } from '../datasets/write.ts';
 import { dataset, smallSession } from './support/conversations.ts';
 import { project, ROOT } from './support/project.ts';
 

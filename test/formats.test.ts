@@ -2,10 +2,10 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { loadSheets } from '../core/price-file.ts';
+import { loadSheets } from '../core/pricing/price-file.ts';
 import { loadDataset } from '../datasets/load.ts';
-import { withResponseCache } from '../models/response-cache.ts';
-import { baselineOf, readBaseline } from '../reports/baseline.ts';
+import { withResponseCache } from '../models/serving/response-cache.ts';
+import { baselineOf, readBaseline } from '../reports/gate/baseline.ts';
 import { loadRun } from '../reports/saved-run.ts';
 import { readPresetFile } from '../strategies/preset-file.ts';
 import { scripted } from './support/harness.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { messageMentions } from '../core/mentions.ts';
+import { messageMentions } from '../core/matching/mentions.ts';
 import { countMessages } from '../core/tokens.ts';
-import { checkDataset } from '../datasets/check.ts';
+import { checkDataset } from '../datasets/check/check.ts';
 import { loadDataset } from '../datasets/load.ts';
 import { project, ROOT } from './support/project.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { countText } from '../core/tokens.ts';
-import { checkDataset } from '../datasets/check.ts';
+import { checkDataset } from '../datasets/check/check.ts';
 import { loadDataset } from '../datasets/load.ts';
 import { project, ROOT } from './support/project.ts';
 

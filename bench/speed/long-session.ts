@@ -1,7 +1,7 @@
 import type { Session } from '../../core/dataset.ts';
 import type { Message } from '../../core/message.ts';
 import { countMessage } from '../../core/tokens.ts';
-import { buildSessions } from '../../datasets/sessions/index.ts';
+import { buildSessions } from '../../datasets/generators/sessions/index.ts';
 import { exchangesOf } from '../../strategies/cuts.ts';
 
 let bundled: Session[] | undefined;

@@ -2,7 +2,7 @@ import type { Session } from '../../core/dataset.ts';
 import type { Model } from '../../core/model.ts';
 import { O200K } from '../../core/tokens.ts';
 import { loadDataset } from '../../datasets/load.ts';
-import { reader } from '../../models/reader.ts';
+import { reader } from '../../models/reader/reader.ts';
 import { Column } from '../../providers/column.ts';
 import { loadPreset } from '../../strategies/load-preset.ts';
 import { type Figure, SCRATCH } from './measure.ts';

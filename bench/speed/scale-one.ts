@@ -1,9 +1,9 @@
 // Runs one preset on each session of a file, after a warm-up on other text. Prints the means.
 import { join } from 'node:path';
 import type { Session } from '../../core/dataset.ts';
-import { paths, saveJson } from '../../core/run-folder.ts';
+import { paths, saveJson } from '../../core/records/run-folder.ts';
 import { O200K } from '../../core/tokens.ts';
-import { reader } from '../../models/reader.ts';
+import { reader } from '../../models/reader/reader.ts';
 import { Column } from '../../providers/column.ts';
 import { loadPreset } from '../../strategies/load-preset.ts';
 import { bytesIn, cpuOf, readJson, SCRATCH } from './measure.ts';

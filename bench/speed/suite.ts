@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeDataset } from '../../datasets/write.ts';
+import { writeDataset } from '../../datasets/files/write.ts';
 import { loadRun } from '../../reports/saved-run.ts';
 import { writeReports } from '../../reports/write-reports.ts';
 import { longSession } from './long-session.ts';

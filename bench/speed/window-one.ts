@@ -1,10 +1,10 @@
 // Takes a session through one kind of work, cold, and prints the CPU time.
 import type { Session } from '../../core/dataset.ts';
-import { priceTrace } from '../../core/ledger.ts';
-import { loadSheets } from '../../core/price-file.ts';
+import { priceTrace } from '../../core/pricing/ledger.ts';
+import { loadSheets } from '../../core/pricing/price-file.ts';
 import { countMessages, countText, O200K } from '../../core/tokens.ts';
-import { reader } from '../../models/reader.ts';
-import { replay } from '../../providers/replay.ts';
+import { reader } from '../../models/reader/reader.ts';
+import { replay } from '../../providers/replay/replay.ts';
 import { loadPreset } from '../../strategies/load-preset.ts';
 import { cpuOf, readJson } from './measure.ts';
 
@@ -27,7 +27,7 @@ async function ours(): Promise<() => Promise<void>> {
 /** The same calls, trimmed to the mean size of our window. Our counter counts each message once. */
 async function langchain(): Promise<() => Promise<void>> {
   const { trimMessages } = await import('@langchain/core/messages');
-  const { asLangChain } = await import('../../strategies/adapters/langchain-messages.ts');
+  const { asLangChain } = await import('../../strategies/peers/langchain-messages.ts');
   const { list } = asLangChain(session.messages);
   return async () => {
     const counts = new Map(

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { median } from '../../reports/bills.ts';
+import { median } from '../../reports/stats/bills.ts';
 import { longSession } from './long-session.ts';
 import { type Figure, fresh, ratio, SCRATCH } from './measure.ts';
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fixture, scratch } from '../../test/fixtures/datasets/scratch.ts';
-import { readSourceFile } from '../document.ts';
+import { readSourceFile } from '../files/document.ts';
 import { importTranscript } from './index.ts';
 
 const { save } = scratch();

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { testsMemory } from '../../core/dataset.ts';
 import { play } from '../../test/support/harness.ts';
-import { checkDataset } from '../check.ts';
+import { checkDataset } from '../check/check.ts';
+import { writeDataset } from '../files/write.ts';
 import { loadDataset } from '../load.ts';
-import { writeDataset } from '../write.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'benchmarks-'));
 afterAll(() => rmSync(folder, { recursive: true }));

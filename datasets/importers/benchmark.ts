@@ -1,19 +1,9 @@
-import type { Probe, ProbeType } from '../../core/dataset.ts';
-import { mentions } from '../../core/mentions.ts';
+import type { Probe } from '../../core/dataset.ts';
+import { mentions } from '../../core/matching/mentions.ts';
 import { textOf } from '../../core/message.ts';
-import { rivalFinder } from '../rival-values.ts';
+import { rivalFinder } from '../probes/rival-values.ts';
 import { type Fields, isFields, isIsoTime, type Path, scalarText } from '../values.ts';
-import type { Entry, ImportLog } from './importer.ts';
-
-/** A benchmark's own question. Its evidence is named by `Entry.source`, which survives repairs. */
-export interface Labelled {
-  id: string;
-  type: ProbeType;
-  question: string;
-  /** Absent for an unanswerable question. */
-  answer?: string;
-  sources: number[];
-}
+import type { Entry, ImportLog, Labelled } from './importer.ts';
 
 interface Located {
   fields: Fields;

@@ -1,4 +1,4 @@
-import type { Usage } from '../../core/model.ts';
+import type { Usage } from '../../core/message.ts';
 import { type Fields, isFields, isIsoTime, scalarText } from '../values.ts';
 import type { ImportLog } from './importer.ts';
 

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { historyFault } from '../../core/validity.ts';
+import { writeDataset } from '../files/write.ts';
 import { loadDataset } from '../load.ts';
-import { writeDataset } from '../write.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'claude-code-'));
 afterAll(() => rmSync(dir, { recursive: true }));

@@ -1,5 +1,4 @@
-import type { Message } from '../../core/message.ts';
-import type { Usage } from '../../core/model.ts';
+import type { Message, Usage } from '../../core/message.ts';
 import { type Fields, isFields, scalarText } from '../values.ts';
 import { splitMessage } from './anthropic-messages.ts';
 import type { Conversation, Entry, Importer, ImportLog } from './importer.ts';

@@ -1,5 +1,4 @@
-import type { Message, ToolCall } from '../../core/message.ts';
-import type { Usage } from '../../core/model.ts';
+import type { Message, ToolCall, Usage } from '../../core/message.ts';
 import { type Fields, isFields, type Path, plain, scalarText } from '../values.ts';
 import { fieldsOf, kindOf, readCallUsage, readTime } from './call-facts.ts';
 import { contentText } from './content.ts';

@@ -1,8 +1,7 @@
-import type { Session } from '../../core/dataset.ts';
+import type { ProbeType, Session } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Message, Tool } from '../../core/message.ts';
 import type { Path } from '../values.ts';
-import type { Labelled } from './benchmark.ts';
 
 /** One transcript format. `value` is a whole parsed file; for JSON Lines, the list of its lines. */
 export interface Importer {
@@ -19,6 +18,16 @@ export interface Conversation {
   /** A benchmark's own questions, which become the session's probes. */
   questions?: Labelled[];
   recorded?: Session['recorded'];
+}
+
+/** A benchmark's own question. Its evidence is named by `Entry.source`, which survives repairs. */
+export interface Labelled {
+  id: string;
+  type: ProbeType;
+  question: string;
+  /** Absent for an unanswerable question. */
+  answer?: string;
+  sources: number[];
 }
 
 export interface Entry {

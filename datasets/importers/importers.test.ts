@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { historyFault } from '../../core/validity.ts';
 import { fixture, scratch } from '../../test/fixtures/datasets/scratch.ts';
-import { checkDataset } from '../check.ts';
+import { checkDataset } from '../check/check.ts';
 import { loadDataset } from '../load.ts';
 import { fromAnthropic } from './anthropic-messages.ts';
 

@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import { counted } from '../../core/counted.ts';
 import type { Session } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
-import type { SourceFile } from '../document.ts';
+import type { SourceFile } from '../files/document.ts';
 import { withUniqueIds } from '../unique-ids.ts';
 import { anthropicMessages } from './anthropic-messages.ts';
 import { probesOf } from './benchmark.ts';

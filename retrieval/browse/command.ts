@@ -1,8 +1,5 @@
 import { parseArgs } from 'node:util';
-import type { Line, Located, Tree } from './tree.ts';
-
-/** A command that cannot run. Its message is the tool's output. */
-export class Refusal extends Error {}
+import { type Line, type Located, Refusal, type Tree } from './tree.ts';
 
 export interface Call {
   args: string[];

@@ -4,13 +4,12 @@ import {
   countOf,
   labelled,
   locate,
-  Refusal,
   readFlags,
   type Source,
   sourcesOf,
 } from './command.ts';
 import { globOf, regexOf } from './patterns.ts';
-import { type Line, walk } from './tree.ts';
+import { type Line, Refusal, walk } from './tree.ts';
 
 const FLAGS = {
   recursive: 'r',

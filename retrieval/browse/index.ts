@@ -2,12 +2,12 @@ import { runInNewContext } from 'node:vm';
 import type { Corpus, CorpusDocument } from '../../core/corpus.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Tool } from '../../core/message.ts';
-import { type Command, Refusal } from './command.ts';
+import type { Command } from './command.ts';
 import { grep } from './grep.ts';
 import { find, ls } from './list.ts';
 import { cat, head, sed, wc } from './read.ts';
 import { expand, parsePipeline } from './shell.ts';
-import { type Line, type Tree, treeOf } from './tree.ts';
+import { type Line, Refusal, type Tree, treeOf } from './tree.ts';
 
 export const COMMANDS_A_TURN = 20;
 const OUTPUT_CHARACTERS = 40_000;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { bytesOf, type Call, countOf, locate, Refusal, readFlags } from './command.ts';
+import { bytesOf, type Call, countOf, locate, readFlags } from './command.ts';
 import { globOf } from './patterns.ts';
-import { childrenOf, type Entry, type Line, type Located, walk } from './tree.ts';
+import { childrenOf, type Entry, type Line, type Located, Refusal, walk } from './tree.ts';
 
 const LS_FLAGS = { long: 'l', recursive: 'R', directory: 'd', all: 'a', human: 'h', single: '1' };
 

@@ -1,4 +1,4 @@
-import { contentWords } from '../../core/words.ts';
+import { contentWords } from '../../core/matching/words.ts';
 
 export interface Page {
   /** From the root of the tree. */

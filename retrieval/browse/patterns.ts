@@ -1,4 +1,4 @@
-import { Refusal } from './command.ts';
+import { Refusal } from './tree.ts';
 
 const WORD = '[\\p{L}\\p{N}_]';
 const WORD_START = `(?<!${WORD})(?=${WORD})`;

@@ -1,6 +1,7 @@
-import { bytesOf, type Call, countOf, labelled, Refusal, readFlags, sourcesOf } from './command.ts';
+import { bytesOf, type Call, countOf, labelled, readFlags, sourcesOf } from './command.ts';
 import { regexOf, type Syntax } from './patterns.ts';
 import type { Line } from './tree.ts';
+import { Refusal } from './tree.ts';
 
 function* linesOf(call: Call, paths: readonly string[]): Generator<Line> {
   for (const { lines } of sourcesOf(call, paths)) yield* lines;

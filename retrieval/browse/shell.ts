@@ -1,6 +1,5 @@
-import { Refusal } from './command.ts';
 import { globOf } from './patterns.ts';
-import { childrenOf, type Located, type Tree, walk } from './tree.ts';
+import { childrenOf, type Located, Refusal, type Tree, walk } from './tree.ts';
 
 export interface Word {
   text: string;

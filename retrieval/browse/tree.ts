@@ -1,6 +1,8 @@
 import type { Corpus, CorpusDocument } from '../../core/corpus.ts';
-import { Refusal } from './command.ts';
 import { generatedPages, type Page, wikiPages } from './pages.ts';
+
+/** A command that cannot run. Its message is the tool's output. */
+export class Refusal extends Error {}
 
 export interface Line {
   text: string;

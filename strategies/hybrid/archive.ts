@@ -1,5 +1,5 @@
+import { passagesOf } from '../../core/matching/passages.ts';
 import { type Message, textOf } from '../../core/message.ts';
-import { passagesOf } from '../../core/passages.ts';
 import { type Bm25Index, withItems } from '../../retrieval/bm25.ts';
 import { type StrategyContext, stateOf } from '../strategy.ts';
 

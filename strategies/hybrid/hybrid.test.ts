@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { priceTrace } from '../../core/ledger.ts';
-import { findSheet } from '../../core/prices.ts';
+import { priceTrace } from '../../core/pricing/ledger.ts';
+import { findSheet } from '../../core/pricing/prices.ts';
 import { loadDataset } from '../../datasets/load.ts';
 import { filler, probe, smallSession, toolTurns } from '../../test/support/conversations.ts';
 import { play } from '../../test/support/harness.ts';

@@ -1,5 +1,5 @@
 import type { Message } from '../../core/message.ts';
-import { search } from '../search.ts';
+import { search } from '../retrieve/search.ts';
 import {
   persisting,
   queryOf,

@@ -1,6 +1,6 @@
+import { sentencesOf } from '../../core/matching/passages.ts';
+import { contentWords } from '../../core/matching/words.ts';
 import type { Message } from '../../core/message.ts';
-import { sentencesOf } from '../../core/passages.ts';
-import { contentWords } from '../../core/words.ts';
 import { holdersOf } from '../../retrieval/bm25.ts';
 import type { StrategyContext } from '../strategy.ts';
 import { type Archive, archiveOf, type Excerpt, quoting, within } from './archive.ts';

@@ -1,9 +1,9 @@
 // Runs one preset on one session in this process, without promptfoo.
-import { messageMentions } from '../../core/mentions.ts';
+import { messageMentions } from '../../core/matching/mentions.ts';
 import { O200K } from '../../core/tokens.ts';
-import { reader } from '../../models/reader.ts';
-import { runProbe } from '../../providers/probe.ts';
-import { replay } from '../../providers/replay.ts';
+import { reader } from '../../models/reader/reader.ts';
+import { runProbe } from '../../providers/replay/probe.ts';
+import { replay } from '../../providers/replay/replay.ts';
 import { loadPreset } from '../../strategies/load-preset.ts';
 
 /** A scripted stand-in for a model. `reply` gives text, or fields of a reply, or throws. */

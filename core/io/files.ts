@@ -1,0 +1,46 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { InputError, messageOf } from '../errors.ts';
+
+/** Writes the whole file or none of it, making its folder where needed. */
+export function writeAtomically(path: string, text: string): void {
+  const draft = `${path}.${randomUUID().slice(0, 8)}.tmp`;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(draft, text);
+    renameSync(draft, path);
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft);
+    const cause = `this file cannot be written (${messageOf(error)}).`;
+    throw new InputError({
+      place: path,
+      cause,
+      remedy: 'Check its folder, and the free space on the disk.',
+    });
+  }
+}
+
+/** Where a path leads once links are followed, even if its end does not exist yet. */
+function realPlace(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  const parent = dirname(path);
+  return parent === path ? path : join(realPlace(parent), basename(path));
+}
+
+/** Whether a path stays in a folder, links included. */
+export function isInside(folder: string, path: string): boolean {
+  const within = relative(realPlace(resolve(folder)), realPlace(resolve(path)));
+  return within.split(sep)[0] !== '..' && !isAbsolute(within);
+}
+
+/** A short, stable digest of a value's JSON. */
+export function fingerprint(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+}
+
+/** An id as a file name that is safe, and distinct from other ids, on every file system. */
+export function fileName(id: string): string {
+  if (/^[a-z0-9][a-z0-9_-]{0,59}$/.test(id)) return id;
+  return `${id.replace(/[^\w-]+/g, '-').slice(0, 50)}-${fingerprint(id).slice(0, 8)}`;
+}

@@ -1,0 +1,32 @@
+import type { Role } from '../message.ts';
+
+/**
+ * One message at one position. Two requests open with the same messages exactly when they pass
+ * through the same node, which is all that a prompt cache depends on. A node's parent comes
+ * before it in the list. A root (parent null) holds the tool schemas, and has 0 tokens without any.
+ */
+export type TraceNode = [
+  parent: number | null,
+  kind: Role | 'tools',
+  o200kTokens: number,
+  ofWhichThinking?: number,
+];
+
+export interface TraceCall {
+  /** `agent` is a call of the conversation; `summary` is one that a strategy made. */
+  purpose: 'agent' | 'summary';
+  /** The user turn that the call belongs to, from 1. */
+  turn: number;
+  /** Seconds since the session began. */
+  seconds: number;
+  /** The node of the request's last message. */
+  prompt: number;
+  /** The node of the reply, a child of `prompt`. */
+  reply: number;
+}
+
+/** Every call of one session, without its text: enough to price it on any vendor. */
+export interface Trace {
+  nodes: TraceNode[];
+  calls: TraceCall[];
+}

@@ -1,0 +1,151 @@
+import type { Probe, Session } from '../../core/dataset.ts';
+import { fingerprint } from '../../core/io/files.ts';
+import { type Message, type Role, textOf } from '../../core/message.ts';
+import { type Random, seededRandom } from '../../core/random.ts';
+import { createInventor, type Inventor } from './invent.ts';
+import { WORDINGS, type Wording } from './wordings.ts';
+
+export const MOST_FACTS = 1000;
+const USUAL_FACTS = 6;
+const SPOTS = ['head', 'middle', 'tail'] as const;
+
+type FactType = keyof typeof WORDINGS;
+type Draft = Pick<Probe, 'type' | 'question' | 'expect' | 'stale' | 'evidence'>;
+
+interface Insertion {
+  index: number;
+  spot: (typeof SPOTS)[number];
+  text: string;
+}
+
+interface Plot {
+  messages: readonly Message[];
+  random: Random;
+  invent: Inventor;
+  insertions: Insertion[];
+}
+
+/**
+ * Returns the session with invented facts added to its messages, and a probe for each. Without a
+ * `count`, the number follows the session's length, and an unanswerable probe is sometimes added.
+ */
+export function plantFacts(
+  session: Session,
+  { count, seed = 1 }: { count?: number; seed?: number } = {},
+): Session {
+  const { messages, tools } = session;
+  const text = [JSON.stringify(tools), ...messages.map(textOf)].join('\n');
+  // Seeded by content, so that renaming or reordering files leaves a baseline's probes as they are.
+  const random = seededRandom(`${seed}:${fingerprint(text)}`);
+  const plot: Plot = { messages, random, invent: createInventor(text, random), insertions: [] };
+  const spoken = indexesOf(messages, ['user', 'assistant', 'tool']).length;
+  const facts = count ?? Math.min(USUAL_FACTS, Math.ceil(spoken / 3));
+  // One fact falls in each equal stretch of the session, so that no depth is favoured.
+  const drafts = drawTypes(plot, facts).map((type, stretch) =>
+    plantFact(plot, type, ((stretch + random.next()) / facts) * messages.length - 0.5),
+  );
+  if (count === undefined && facts > 2 && random.next() < 0.5) drafts.push(plantLure(plot));
+  const after = messages.length - 1;
+  return {
+    ...session,
+    messages: messages.map((message, index) =>
+      withInsertions(
+        message,
+        plot.insertions.filter((insertion) => insertion.index === index),
+      ),
+    ),
+    probes: drafts.map((draft, index) => ({
+      id: `planted-${index + 1}`,
+      ...draft,
+      after,
+      inferred: false,
+    })),
+  };
+}
+
+function indexesOf(messages: readonly Message[], roles: readonly Role[]): number[] {
+  return messages.flatMap(({ role }, index) => (roles.includes(role) ? [index] : []));
+}
+
+/** The wordings that the session has messages for. An update takes two. */
+function wordingsFor({ messages }: Plot, type: FactType): Wording[] {
+  return WORDINGS[type].filter(
+    ({ roles, update }) => indexesOf(messages, roles).length >= (update ? 2 : 1),
+  );
+}
+
+function drawTypes(plot: Plot, count: number): FactType[] {
+  const deck = (Object.keys(WORDINGS) as FactType[]).filter(
+    (type) => wordingsFor(plot, type).length > 0,
+  );
+  // Tool results are most of an agent's context, so they get a double share.
+  if (deck.includes('tool_fact')) deck.push('tool_fact');
+  const types: FactType[] = [];
+  while (deck.length > 0 && types.length < count) types.push(...plot.random.shuffle(deck));
+  return types.slice(0, count);
+}
+
+function plantFact(plot: Plot, type: FactType, depth: number): Draft {
+  const { messages, random, invent } = plot;
+  const wording = random.pick(wordingsFor(plot, type));
+  const places = indexesOf(messages, wording.roles);
+  const index = (wording.update ? places.slice(1) : places).reduce((best, place) =>
+    Math.abs(place - depth) < Math.abs(best - depth) ? place : best,
+  );
+  const name = invent.name();
+  const [own, twin] = random.shuffle(wording.twins ?? []);
+  const subject = own ? `${name} ${own}` : name;
+  const value = invent[wording.value]();
+  const other = invent[wording.value]();
+  insert(plot, index, (wording.update ?? wording.say)(subject, value));
+  const draft = { type, question: wording.ask(subject), expect: [[value]], evidence: [index] };
+
+  if (wording.update) {
+    const earlier = random.pick(places.filter((place) => place < index));
+    insert(plot, earlier, wording.say(subject, other));
+    return { ...draft, stale: [other] };
+  }
+  const elsewhere = places.length > 1 ? places.filter((place) => place !== index) : places;
+  const lookAlike = twin ? `${name} ${twin}` : invent.name();
+  insert(plot, random.pick(elsewhere), wording.say(lookAlike, other));
+  return { ...draft, stale: twin ? [other] : [] };
+}
+
+/** States a fact about one subject, and asks about another that nobody mentions. */
+function plantLure(plot: Plot): Draft {
+  const { messages, random, invent } = plot;
+  const wording = random.pick(wordingsFor(plot, 'fact_recall'));
+  const index = random.pick(indexesOf(messages, wording.roles));
+  insert(plot, index, wording.say(invent.name(), invent[wording.value]()));
+  const question = wording.ask(invent.name());
+  return { type: 'unanswerable', question, expect: [], stale: [], evidence: [] };
+}
+
+function insert({ messages, random, insertions }: Plot, index: number, text: string): void {
+  const spot = random.pick(messages[index]?.role === 'tool' ? SPOTS : (['head', 'tail'] as const));
+  insertions.push({ index, spot, text });
+}
+
+/** Adds each sentence on a line of its own, leaving every original character in its order. */
+function withInsertions(message: Message, insertions: readonly Insertion[]): Message {
+  if (insertions.length === 0) return message;
+  const original = message.content ?? '';
+  const [head = [], middle = [], tail = []] = SPOTS.map((spot) =>
+    insertions.filter((insertion) => insertion.spot === spot).map(({ text }) => text),
+  );
+  const cut = middle.length > 0 ? middleOf(original) : original.length;
+  const parts = [...head, original.slice(0, cut), ...middle, original.slice(cut), ...tail];
+  return { ...message, content: parts.filter((part) => part !== '').join('\n') };
+}
+
+/** The end of a line, field or word in the middle half of the text; failing those, its end. */
+function middleOf(text: string): number {
+  const half = text.length / 2;
+  for (const boundary of [/\n/g, /,(?=[ "{[])|。/g, /\s/g]) {
+    const ends = [...text.matchAll(boundary)]
+      .map(({ index }) => index + 1)
+      .filter((end) => Math.abs(end - half) <= half / 2);
+    if (ends.length > 0) return ends[ends.length >> 1] as number;
+  }
+  return text.length;
+}

@@ -1,0 +1,53 @@
+import { isEmpty, type Message } from '../../core/message.ts';
+import { addSpend, type LiveTurn } from '../../core/records/bundle.ts';
+import type { ManagedContext } from '../replay/managed-context.ts';
+import type { Trial } from '../trial.ts';
+import { agentLoop, answerOf } from './agent-loop.ts';
+
+const TELLING_CHARS = 20;
+
+/** The turns of a live session: the model writes each reply, and its tools really run. */
+export class LiveTurns {
+  readonly turns: LiveTurn[] = [];
+  readonly #seenLines = new Set<string>();
+
+  /** Answers the user message that the context ends with. */
+  async take(
+    trial: Trial,
+    context: ManagedContext,
+    onCall: (request: readonly Message[], reply: Message) => void,
+  ): Promise<void> {
+    const [summaries, changes] = [context.account.summaries.length, context.changes];
+    const turn = await agentLoop(await context.next(), { trial, context, onCall });
+    const { text: _text, refused: _refused, ...figures } = answerOf(turn);
+    const last = turn.replies.at(-1)?.message as Message;
+    const stopped = !!last.tool_calls?.length;
+    // Calls that will get no result cannot stay in the history.
+    context.append(
+      stopped || isEmpty(last)
+        ? { role: 'assistant', content: last.content?.trim() || '[No answer.]' }
+        : last,
+    );
+    this.turns.push({
+      ...figures,
+      calls: turn.replies.length,
+      repeatedFetches: turn.fetched.filter(({ output }) => this.#seenBefore(output)).length,
+      stopped,
+      fired: context.changes > changes,
+      summaryCalls: context.account.summaries.length - summaries,
+      spentUsd: addSpend(...turn.replies.map(({ spentUsd }) => spentUsd)),
+    });
+  }
+
+  /** Whether most of a tool's output had been fetched earlier in the session, by either tool. */
+  #seenBefore(output: string): boolean {
+    // Without the `path:line:` that grep puts first.
+    const lines = output
+      .split('\n')
+      .map((line) => line.replace(/^raw\/\S+?\.\w+[:-](?:\d+[:-])?/, '').trim());
+    const telling = lines.filter((line) => line.length >= TELLING_CHARS);
+    const seen = telling.filter((line) => this.#seenLines.has(line));
+    for (const line of telling) this.#seenLines.add(line);
+    return seen.join('').length > telling.join('').length / 2;
+  }
+}

@@ -1,0 +1,122 @@
+import { describe, expect, it } from 'vitest';
+import { priceTrace } from '../../core/pricing/ledger.ts';
+import { findSheet } from '../../core/pricing/prices.ts';
+import { countMessage, countMessages } from '../../core/tokens.ts';
+import { billNotes, billSection } from '../../reports/stats/bills.ts';
+import { filler, probe } from '../../test/support/conversations.ts';
+import { play, scripted } from '../../test/support/harness.ts';
+import { billOf } from './bill.ts';
+
+const sheet = findSheet('claude-sonnet-4-5');
+const FIRST = { input: 20_000, output: 5, cacheRead: 0, cacheWrite: 20_000 };
+const LATER = { input: 21_000, output: 5, cacheRead: 20_000, cacheWrite: 1000 };
+
+function logged({ first = {}, later = {}, minutes = 1, turns = 4, recorded = {} } = {}) {
+  const messages = Array.from({ length: turns }, (_, turn) => {
+    const at = new Date(turn * minutes * 60_000).toISOString();
+    const usage = turn === 0 ? { ...FIRST, ...first } : { ...LATER, ...later };
+    return [
+      { role: 'user', content: `Port 9431. ${filler(300, turn)}`, at },
+      { role: 'assistant', content: `Noted ${turn}.`, at, usage },
+    ];
+  }).flat();
+  const probes = [probe('port', 'Which port?', ['9431'])];
+  const own = { model: sheet.id, compactions: 0, ...recorded };
+  return { id: 'log', tools: [], messages, probes, recorded: own };
+}
+
+describe('a bill', () => {
+  it('never reads the usage of later calls for its modelled figure', async () => {
+    const later = { input: 90_000, output: 7000, cacheRead: 1, cacheWrite: 9, cacheWriteLong: 9 };
+    const [one, other] = [logged(), logged({ later })];
+    expect(billOf(other).modelled).toEqual(billOf(one).modelled);
+    expect(billOf(other).recorded.inputTokens).toBe(290_000);
+    const [a, b] = [await play('full_history', one), await play('full_history', other)];
+    expect(b.record.trace).toEqual(a.record.trace);
+  });
+
+  it.each([
+    [{}, 0.075],
+    [{ cacheWriteLong: 20_000 }, 0.12],
+    [{ cacheRead: 12_000, cacheWrite: 8000 }, 0.0336],
+  ])('matches a first call with %o', (first, usd) => {
+    const { modelled, recorded } = billOf(logged({ first, turns: 1 }));
+    expect(modelled).toEqual({ inputTokens: 20_000, inputCostUsd: expect.closeTo(usd, 9) });
+    expect(recorded.inputCostUsd).toBeCloseTo(usd, 9);
+  });
+
+  it('outlasts a pause only on the 1-hour cache', () => {
+    const cost = (first, minutes) => billOf(logged({ first, minutes })).modelled.inputCostUsd;
+    expect(cost({ cacheWriteLong: 20_000 }, 30)).toBe(cost({ cacheWriteLong: 20_000 }, 1));
+    expect(cost({}, 30)).toBeGreaterThan(2.5 * cost({}, 1));
+  });
+
+  it('has no cost for a model without a price, and is absent without usage', () => {
+    const { modelled, recorded } = billOf(logged({ recorded: { model: 'our-own' } }));
+    expect([modelled.inputCostUsd, recorded.inputCostUsd]).toEqual([null, null]);
+    expect(billOf({ ...logged(), messages: [{ role: 'user', content: 'Hi.' }] })).toBeUndefined();
+  });
+
+  it('is reported, with an error only where nothing was compacted', () => {
+    const bill = billOf(logged({ turns: 1 }));
+    expect(billNotes([bill])[0]).toContain('20,000 modelled, 20,000 recorded (+0.0%)');
+    expect(billSection([bill])).toContain('| 20,000 | 20,000 | +0.0% |');
+    expect(billNotes([{ ...bill, compactions: 1 }])[0]).not.toContain('%');
+    expect(billNotes([{ ...bill, partial: true }])[1]).toContain('mid-conversation');
+  });
+});
+
+describe('the prefix that a log omits', () => {
+  it('is priced as in the bill, and stays cached when a preset edits the history', async () => {
+    const full = await play('full_history', logged());
+    const inputs = priceTrace(full.record.trace, sheet).map(({ usage }) => usage.input);
+    expect(inputs.reduce((a, b) => a + b)).toBe(billOf(logged()).modelled.inputTokens);
+    const { record } = await play([{ sliding_window: { messages: 1 } }], logged());
+    expect(priceTrace(record.trace, sheet).at(-1).usage.cacheRead).toBe(
+      billOf(logged()).unloggedTokens + sheet.scale.perMessage,
+    );
+  });
+
+  it('takes room in the window, and is never sent', async () => {
+    const { record } = await play('full_history', logged(), { window: 10_000 });
+    expect(record).toMatchObject({
+      status: 'overflow',
+      fault: expect.stringContaining('what the log omits'),
+    });
+    const model = scripted(() => '9431');
+    await play('full_history', logged(), { model });
+    expect(model.requests[0].messages.slice(0, -1)).toEqual(logged().messages);
+    expect(countMessages(model.requests[0].messages)).toBeLessThan(2000);
+  });
+
+  it('counts for no preset where the log starts midway', async () => {
+    const session = logged({ recorded: { partial: true } });
+    const { record } = await play('full_history', session, { window: 10_000 });
+    expect(record.status).toBe('ok');
+    expect(billOf(session).modelled).toEqual(billOf(logged()).modelled);
+  });
+});
+
+it('counts thinking by its text, or else by its signature', () => {
+  const count = (block) =>
+    countMessage({
+      role: 'assistant',
+      content: '',
+      opaque: { vendor: 'anthropic', blocks: [block] },
+    });
+  expect(count({ type: 'thinking', thinking: 'one two three', signature: 'A'.repeat(900) })).toBe(
+    3,
+  );
+  expect(count({ type: 'thinking', thinking: '', signature: 'A'.repeat(1900) })).toBe(300);
+});
+
+it('drops earlier thinking at a user message, on the models that do', async () => {
+  const opaque = { vendor: 'anthropic', blocks: [{ type: 'thinking', thinking: filler(500) }] };
+  const plain = logged({ turns: 2 });
+  const thought = { ...plain, messages: plain.messages.with(1, { ...plain.messages[1], opaque }) };
+  const secondPrompt = async (session, id) =>
+    priceTrace((await play('full_history', session)).record.trace, findSheet(id))[1].usage.input;
+  const added = async (id) => (await secondPrompt(thought, id)) - (await secondPrompt(plain, id));
+  expect(await added('claude-sonnet-4-5')).toBe(0);
+  expect(await added('claude-opus-4-5')).toBeGreaterThan(500);
+});

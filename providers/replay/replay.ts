@@ -1,0 +1,100 @@
+import type { Session } from '../../core/dataset.ts';
+import { type Message, sharedPrefix } from '../../core/message.ts';
+import { hiddenPrefix } from '../../core/pricing/hidden-prefix.ts';
+import { TraceRecorder } from '../../core/pricing/trace-recorder.ts';
+import { type Replay, RUN_VERSION } from '../../core/records/bundle.ts';
+import { FactIndex } from '../facts/fact-index.ts';
+import { LossTracker } from '../facts/loss-tracker.ts';
+import { LiveTurns } from '../live/live-turns.ts';
+import { toolsOf } from '../live/toolbox.ts';
+import type { Trial } from '../trial.ts';
+import { Account } from './account.ts';
+import { Clock } from './clock.ts';
+import { type Fault, faultOf } from './halt.ts';
+import { ManagedContext } from './managed-context.ts';
+
+export interface Replayed {
+  record: Replay;
+  /** The context after each message that a probe follows. None from where the session stopped. */
+  snapshots: Map<number, ManagedContext>;
+}
+
+const indexes = new WeakMap<Session, FactIndex>();
+
+function indexOf(session: Session): FactIndex {
+  const index = indexes.get(session) ?? new FactIndex(session);
+  indexes.set(session, index);
+  return index;
+}
+
+/**
+ * Walks a recorded session. In mode `replay` the preset is applied before each assistant message,
+ * and the request is checked and counted, but not sent. In mode `once` it is applied only where a probe follows.
+ * In mode `live` only the user's messages are taken from the recording.
+ */
+export async function replay(trial: Trial): Promise<Replayed> {
+  const { run, preset, session } = trial;
+  const tools = toolsOf(trial);
+  const recorder = new TraceRecorder(hiddenPrefix(session));
+  const clock = new Clock();
+  const when = (): { turn: number; seconds: number } => ({
+    turn: Math.max(1, clock.turn),
+    seconds: clock.seconds,
+  });
+  const account = new Account((call) =>
+    recorder.record({ purpose: 'summary', ...when(), ...call }),
+  );
+  const context = new ManagedContext(trial, new LossTracker(indexOf(session)), account);
+
+  const probed = new Set(session.probes.map(({ after }) => after));
+  const snapshots = new Map<number, ManagedContext>();
+  // An assistant's greeting before anything else is scripted, and no call.
+  const opening = session.messages.findIndex(({ role }) => role !== 'system');
+  let previous: readonly Message[] = [];
+  let peakContext = 0;
+  let rewrites = 0;
+  let fault: Fault | undefined;
+  const live = run.mode === 'live' ? new LiveTurns() : undefined;
+  const noteCall = (messages: readonly Message[], reply: Message): void => {
+    const size = context.sizeOf(messages);
+    peakContext = Math.max(peakContext, size);
+    context.checkFit(size);
+    if (sharedPrefix(previous, messages) < previous.length) rewrites++;
+    recorder.record({ purpose: 'agent', tools, ...when(), messages, reply });
+    previous = messages;
+  };
+  try {
+    for (const [index, message] of session.messages.entries()) {
+      if (run.mode === 'replay' && message.role === 'assistant' && index > opening)
+        noteCall(await context.next(), message);
+      if (!live || message.role === 'user' || message.role === 'system') {
+        context.append(message);
+        clock.advance(message);
+      }
+      if (message.role === 'user') await live?.take(trial, context, noteCall);
+      if (!probed.has(index)) continue;
+      const snapshot = context.fork();
+      if (run.mode === 'once') await snapshot.persist();
+      snapshots.set(index, snapshot);
+    }
+  } catch (error) {
+    fault = faultOf(error);
+  }
+  const record: Replay = {
+    version: RUN_VERSION,
+    preset: preset.name,
+    session: session.id,
+    trial: trial.trial,
+    status: 'ok',
+    ...fault,
+    fired: context.changes > 0,
+    turns: live?.turns,
+    trace: recorder.trace,
+    peakContext,
+    rewrites,
+    summaries: account.summaries,
+    warnings: [...account.warnings],
+    spentUsd: account.spentUsd,
+  };
+  return { record, snapshots };
+}

@@ -1,0 +1,43 @@
+import type { Session } from '../core/dataset.ts';
+import type { Model } from '../core/model.ts';
+import type { PriceSheet } from '../core/pricing/prices.ts';
+import type { Mode } from '../core/records/bundle.ts';
+import type { TokenScale } from '../core/tokens.ts';
+import type { Embedder, Reranker } from '../retrieval/models.ts';
+import type { Preset } from '../strategies/strategy.ts';
+import type { Failing } from './replay/halt.ts';
+
+/** What every cell of a run shares. */
+export interface Run {
+  model: Model;
+  mode: Mode;
+  window: number;
+  scale: TokenScale;
+  /** The first price sheet. */
+  prices?: PriceSheet;
+  embedder?: Embedder;
+  reranker?: Reranker;
+}
+
+/** One preset on one session. */
+export interface Trial {
+  run: Run;
+  preset: Preset;
+  session: Session;
+  /** From 1. */
+  trial: number;
+  onFault?(failing: Failing): void;
+}
+
+/** Keeps presets and trials out of each other's caches. */
+export function scopeOf({ preset, trial }: Trial): string {
+  return `${preset.name}/${trial}`;
+}
+
+/** How a test names its probe. Users' text stays out of it, since promptfoo renders templates. */
+export interface CellKey {
+  session: string;
+  probe: string;
+  type: string;
+  trial: number;
+}

@@ -1,0 +1,63 @@
+import { dollars, percent, whole } from '../format.ts';
+import { placeOf } from '../places.ts';
+import { type Cell, isScored, measure, type SavedRun } from '../saved-run.ts';
+import { isIdle, type PresetSummary } from '../stats/preset-summary.ts';
+import { groups, mean, sum } from '../stats/rate.ts';
+import type { Summary } from '../summary.ts';
+
+/** The kinds of fact of which the preset kept all, and those of which it kept half or less. */
+function strengths(cells: Cell[], run: SavedRun): { safe: string[]; weak: string[] } {
+  const kinds = (['source', 'depth'] as const).flatMap((facet) =>
+    groups(cells, (cell) => placeOf(cell, run)?.[facet] ?? '').flatMap((same) => {
+      const name = placeOf(same[0] as Cell, run)?.[facet];
+      const kept = sum(same.map((cell) => measure(cell, 'kept') ?? 0));
+      const label = `${facet === 'source' ? 'in ' : ''}${name} (${kept} of ${same.length} kept)`;
+      return name ? [{ label, share: kept / same.length }] : [];
+    }),
+  );
+  const labels = (test: (share: number) => boolean): string[] =>
+    kinds.filter(({ share }) => test(share)).map(({ label }) => label);
+  return { safe: labels((share) => share === 1), weak: labels((share) => share <= 0.5) };
+}
+
+function priceOfUse(preset: PresetSummary, full: PresetSummary | undefined): string {
+  const size = `Its largest request is ${whole(preset.peakContext)} tokens`;
+  const [own, reference] = [preset, full].map((summary) => summary?.costs[0]?.perTurnUsd);
+  const smaller =
+    full && full !== preset && !full.statuses.overflow
+      ? `, ${percent(preset.peakContext / full.peakContext)} of full history's`
+      : '';
+  const times =
+    own && reference && full !== preset ? ` (${(own / reference).toFixed(2)}× full history)` : '';
+  return `${size}${smaller}${own ? `, and a turn costs ${dollars(own)} on ${preset.costs[0]?.prices}${times}` : ''}.`;
+}
+
+/** When to use a preset, from this run's figures alone. */
+export function adviceFor(preset: PresetSummary, summary: Summary, run: SavedRun): string {
+  const cells = run.cells.filter((cell) => cell.preset === preset.name && isScored(cell));
+  if (preset.builtIn === 'no_history') return 'The control. It shows what can be guessed.';
+  if (cells.length === 0) return 'No result: see the alarms.';
+  if (isIdle(preset)) return 'It never fired here, so this run says nothing about it.';
+  if (preset.statuses.overflow) {
+    return `Not with a window of ${whole(summary.window)} tokens: it overflowed in ${preset.statuses.overflow} cells.`;
+  }
+  if (preset.readerSummaries)
+    return 'No advice: the offline reader wrote its summaries. Run it with --model.';
+
+  const { safe, weak } = strengths(cells, run);
+  const keptAll = mean(cells.map((cell) => measure(cell, 'kept') ?? 0)) === 1;
+  const use = keptAll
+    ? 'It lost no fact here, so use it wherever its size and cost are acceptable.'
+    : [
+        safe.length > 0
+          ? `Use it where what matters is ${safe.join(', or ')}.`
+          : 'It lost facts of every kind here.',
+        weak.length > 0 ? `Avoid it for facts ${weak.join(', or ')}.` : '',
+      ]
+        .join(' ')
+        .trim();
+  return `${use} ${priceOfUse(
+    preset,
+    summary.presets.find(({ builtIn }) => builtIn === 'full_history'),
+  )}`;
+}

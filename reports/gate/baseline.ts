@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { retrievalOf } from '../../assertions/retrieval.ts';
+import { InputError } from '../../core/errors.ts';
+import { writeAtomically } from '../../core/io/files.ts';
+import type { Manifest } from '../../core/records/bundle.ts';
+import { readStored } from '../../core/records/stored.ts';
+import { type Cell, headlineOf, isScored, measure, type SavedRun } from '../saved-run.ts';
+import { groups, mean } from '../stats/rate.ts';
+
+const VERSION = 1;
+
+const limits = z.strictObject({
+  maxCost: z.number().optional(),
+  maxContext: z.number().optional(),
+});
+export type Limits = z.infer<typeof limits>;
+
+const schema = z.object({
+  version: z.number(),
+  limits: limits.optional(),
+  model: z.string(),
+  judge: z.string().optional(),
+  mode: z.string(),
+  /** Each session's fingerprint. */
+  sessions: z.record(z.string(), z.string()),
+  /** By preset, the sessions that overflowed. */
+  overflows: z.record(z.string(), z.array(z.string())),
+  /** By preset, session and probe: the headline result, averaged over trials. Null is unknown. */
+  results: z.record(z.string(), z.record(z.string(), z.record(z.string(), z.number().nullable()))),
+});
+export type Baseline = z.infer<typeof schema>;
+
+function nest<Item, Value>(
+  items: Item[],
+  key: (item: Item) => string,
+  value: (items: Item[]) => Value,
+): Record<string, Value> {
+  return Object.fromEntries(groups(items, key).map((same) => [key(same[0] as Item), value(same)]));
+}
+
+/** What the gate holds a cell to: a probe's headline; whether a question's source was found; or else its answer. */
+export function gated(cell: Cell, manifest: Manifest): number | null {
+  if (cell.probe.type !== 'question') return measure(cell, headlineOf(manifest));
+  const hit = retrievalOf(cell)?.hit;
+  return hit === undefined ? measure(cell, 'recall') : Number(hit);
+}
+
+export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
+  const result = (trials: Cell[]): number | null => {
+    const known = trials.flatMap((cell) => gated(cell, manifest) ?? []);
+    return known.length > 0 ? mean(known) : null;
+  };
+  const byProbe = (own: Cell[]): Record<string, number | null> =>
+    nest(own, ({ probe }) => probe.id, result);
+  return {
+    version: VERSION,
+    model: manifest.model,
+    ...(manifest.judge && { judge: manifest.judge }),
+    mode: manifest.mode,
+    sessions: Object.fromEntries(manifest.sessions.map(({ id, fingerprint }) => [id, fingerprint])),
+    overflows: nest(
+      [...cells, ...replays].filter(({ status }) => status === 'overflow'),
+      ({ preset }) => preset,
+      (own) => [...new Set(own.map(({ session }) => session))],
+    ),
+    results: nest(
+      cells.filter(
+        (cell) =>
+          isScored(cell) || (cell.probe.type === 'question' && gated(cell, manifest) !== null),
+      ),
+      ({ preset }) => preset,
+      (own) => nest(own, ({ session }) => session, byProbe),
+    ),
+  };
+}
+
+/** One line a preset and session, so that a change reads well in a diff. */
+export function writeBaseline(path: string, baseline: Baseline): void {
+  const format = (value: unknown, depth: number): string => {
+    if (depth === 3 || Array.isArray(value) || typeof value !== 'object' || value === null)
+      return JSON.stringify(value);
+    const indent = '  '.repeat(depth);
+    const lines = Object.entries(value).map(
+      ([key, item]) => `${indent}  ${JSON.stringify(key)}: ${format(item, depth + 1)}`,
+    );
+    return lines.length === 0 ? '{}' : `{\n${lines.join(',\n')}\n${indent}}`;
+  };
+  writeAtomically(path, `${format(baseline, 0)}\n`);
+}
+
+export const updateHint = (path: string): string =>
+  `context-evals gate runs/latest --baseline ${path} --update`;
+
+export function readBaseline(path: string): Baseline {
+  const { data, error } = schema.safeParse(readStored(path, VERSION));
+  if (data) return data;
+  const cause = `this is not a baseline (${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}).`;
+  throw new InputError({ place: path, cause, remedy: `Write one with: ${updateHint('FILE')}` });
+}
+
+/** Refuses a baseline whose results say nothing about this run's. */
+export function checkComparable(baseline: Baseline, manifest: Manifest, path: string): void {
+  const refuse = (cause: string): never => {
+    const remedy = `Run as the baseline was run, or run without it and replace it: ${updateHint(path)}`;
+    throw new InputError({ place: path, cause, remedy });
+  };
+  for (const key of ['model', 'judge', 'mode'] as const) {
+    if (baseline[key] !== manifest[key])
+      refuse(
+        `the baseline's ${key} is ${baseline[key] ?? 'none'}, and this run's is ${manifest[key] ?? 'none'}.`,
+      );
+  }
+  for (const { id, fingerprint } of manifest.sessions) {
+    if (baseline.sessions[id] === fingerprint) continue;
+    const how = Object.hasOwn(baseline.sessions, id) ? 'has changed' : 'is not in it';
+    refuse(`the baseline is of another dataset: session "${id}" ${how}.`);
+  }
+}

@@ -1,0 +1,209 @@
+import { lostBy } from '../../assertions/score.ts';
+import { counted } from '../../core/counted.ts';
+import { dollars, percent, whole } from '../format.ts';
+import type { SavedRun } from '../saved-run.ts';
+import { type Drop, differenceOf, judgeDrops, TOLERATED_DROP } from '../stats/paired.ts';
+import { presetSummaries } from '../stats/preset-summary.ts';
+import { groups } from '../stats/rate.ts';
+import { sessionCosts } from '../stats/session-cost.ts';
+import {
+  type Baseline,
+  baselineOf,
+  checkComparable,
+  gated,
+  type Limits,
+  readBaseline,
+} from './baseline.ts';
+
+export const EXIT = { healthy: 0, fault: 1, regression: 100 } as const;
+
+export interface Check {
+  name: string;
+  verdict: Drop | 'error';
+  message: string;
+  details: string[];
+}
+
+export interface GateResult {
+  baseline: string;
+  verdict: Check['verdict'];
+  exitCode: number;
+  checks: Check[];
+}
+
+/** Whether every cell and session has a result. Red cells and overflows are results. */
+export function isHealthy({ manifest, cells, replays, missing }: SavedRun): boolean {
+  return (
+    manifest.finished &&
+    missing === 0 &&
+    [...cells, ...replays].every(({ status }) => status === 'ok' || status === 'overflow')
+  );
+}
+
+interface Pair {
+  preset: string;
+  session: string;
+  probe: string;
+  /** Undefined where that side has no such cell. */
+  before: number | null | undefined;
+  after: number | null | undefined;
+}
+
+function pairsOf(before: Baseline['results'], after: Baseline['results']): Pair[] {
+  const keys = (a: object = {}, b: object = {}): string[] => [
+    ...new Set([...Object.keys(a), ...Object.keys(b)]),
+  ];
+  return keys(before, after).flatMap((preset) =>
+    keys(before[preset], after[preset]).flatMap((session) => {
+      const [old, now] = [before[preset]?.[session], after[preset]?.[session]];
+      return keys(old, now).map((probe) => ({
+        preset,
+        session,
+        probe,
+        before: old?.[probe],
+        after: now?.[probe],
+      }));
+    }),
+  );
+}
+
+function lossLine({ preset, session, probe }: Pair, run: SavedRun): string {
+  const own = run.cells.filter(
+    (cell) => cell.preset === preset && cell.session === session && cell.probe.id === probe,
+  );
+  const missed = own.find((cell) => !gated(cell, run.manifest));
+  return `${preset} lost ${session}/${probe} (${(missed && lostBy(missed, missed.score.recall)) || (missed?.probe.sources?.length ? 'its source was not found' : 'the answer is wrong')})`;
+}
+
+/** Exact for the offline reader, which always gives the same run. A paired test for a model, which does not. */
+function recallChecks(pairs: Pair[], run: SavedRun): Check[] {
+  // Questions are tested apart, or many steady ones would hide a loss of memory.
+  const questions = new Set(
+    run.manifest.sessions.filter(({ question }) => question).map(({ id }) => id),
+  );
+  const nameOf = ({ preset, session }: Pair): string =>
+    questions.has(session) ? `${preset} questions` : preset;
+  const presets = groups(pairs, nameOf).map((own) =>
+    own.map((pair) => ({ ...pair, change: (pair.after ?? 0) - (pair.before ?? 0) })),
+  );
+  const sampled = run.manifest.model === 'reader' ? undefined : judgeDrops(presets);
+  return presets.map((changes, index) => {
+    const lost = changes.filter(({ change }) => change < 0);
+    const verdict = sampled?.[index] ?? (lost.length > 0 ? 'regression' : 'pass');
+    const tally = `${counted(lost.length, 'probe')} lost and ${changes.filter(({ change }) => change > 0).length} gained, of ${changes.length}`;
+    const more = differenceOf(changes)?.moreSessions;
+    const reading = {
+      pass: lost.length > 0 ? ', which is within the noise' : '',
+      regression: sampled ? ', which is more than noise' : '',
+      inconclusive: `: a drop of ${percent(TOLERATED_DROP)} is not ruled out, but these sessions are too few to prove one${more ? `; about ${counted(more, 'more session')} would settle it` : ''}`,
+    };
+    const details = verdict === 'pass' ? [] : lost.map((pair) => lossLine(pair, run));
+    return {
+      name: nameOf(changes[0] as Pair),
+      verdict,
+      message: tally + reading[verdict],
+      details,
+    };
+  });
+}
+
+function completenessChecks(pairs: Pair[], run: SavedRun): Check[] {
+  const gaps = (
+    [
+      ['before', 'the baseline'],
+      ['after', 'this run'],
+    ] as const
+  ).flatMap(([side, lacks]) => {
+    const absent = pairs.filter((pair) => pair[side] === undefined);
+    const presets = [...new Set(absent.map(({ preset }) => preset))].join(', ');
+    return absent.length > 0
+      ? [`cannot compare ${counted(absent.length, 'cell')} of ${presets}, which ${lacks} lacks`]
+      : [];
+  });
+  const faults = [
+    ...gaps,
+    ...(pairs.length === 0 ? ['there is no probe or question with a result to compare'] : []),
+    ...(isHealthy(run) ? [] : ['the run has errors, or did not finish']),
+  ];
+  return faults.map((message) => ({
+    name: 'completeness',
+    verdict: 'error',
+    message,
+    details: [],
+  }));
+}
+
+function overflowChecks(baseline: Baseline, now: Baseline): Check[] {
+  return Object.entries(now.overflows).flatMap(([preset, sessions]): Check[] => {
+    const fresh = sessions.filter(
+      (session) => baseline.results[preset] && !baseline.overflows[preset]?.includes(session),
+    );
+    return fresh.length > 0
+      ? [
+          {
+            name: `${preset} window`,
+            verdict: 'regression',
+            message: `now overflows in ${fresh.join(', ')}`,
+            details: [],
+          },
+        ]
+      : [];
+  });
+}
+
+/** Limits are for what you ship, so the reference and the control are exempt where there is anything else. */
+function limitChecks({ maxCost, maxContext }: Limits, run: SavedRun): Check[] {
+  if (maxCost === undefined && maxContext === undefined) return [];
+  const all = presetSummaries(run, sessionCosts(run.replays, run.manifest));
+  const shipped = all.filter(
+    ({ builtIn }) => builtIn !== 'full_history' && builtIn !== 'no_history',
+  );
+  return (shipped.length > 0 ? shipped : all).flatMap(({ name, costs, peakContext }) => {
+    const limits = [
+      { what: 'cost a turn', value: costs[0]?.perTurnUsd ?? null, limit: maxCost, show: dollars },
+      { what: 'peak context', value: peakContext, limit: maxContext, show: whole },
+    ];
+    return limits.flatMap(({ what, value, limit, show }): Check[] => {
+      if (limit === undefined) return [];
+      const verdict = value === null ? 'error' : value > limit ? 'regression' : 'pass';
+      return [
+        {
+          name: `${name} ${what}`,
+          verdict,
+          message: `${value === null ? 'unknown' : show(value)}, and the limit is ${show(limit)}`,
+          details: [],
+        },
+      ];
+    });
+  });
+}
+
+/** Compares a run with a baseline. `limits` replace those that the baseline holds. */
+export function gate(run: SavedRun, path: string, limits: Limits = {}): GateResult {
+  const baseline = readBaseline(path);
+  checkComparable(baseline, run.manifest, path);
+  const now = baselineOf(run);
+  const pairs = pairsOf(baseline.results, now.results);
+  const checks = [
+    ...recallChecks(
+      pairs.filter(({ before, after }) => before !== undefined && after !== undefined),
+      run,
+    ),
+    ...overflowChecks(baseline, now),
+    ...limitChecks({ ...baseline.limits, ...limits }, run),
+    ...completenessChecks(pairs, run),
+  ];
+  const has = (verdict: Check['verdict']): boolean =>
+    checks.some((check) => check.verdict === verdict);
+  // In a healthy run, a proven regression outranks cells that cannot be compared.
+  const verdict = isHealthy(run)
+    ? ((['regression', 'error', 'inconclusive'] as const).find(has) ?? 'pass')
+    : 'error';
+  const exitCode = {
+    regression: EXIT.regression,
+    error: EXIT.fault,
+    inconclusive: EXIT.healthy,
+    pass: EXIT.healthy,
+  }[verdict];
+  return { baseline: path, verdict, exitCode, checks };
+}

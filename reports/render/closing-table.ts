@@ -1,0 +1,172 @@
+import { counted } from '../../core/counted.ts';
+import { UNKNOWN_PRICES } from '../../core/pricing/prices.ts';
+import { dollars, intervalText, percent, rateText, whole, wrap } from '../format.ts';
+import type { Agreement } from '../stats/agreement.ts';
+import { billNotes } from '../stats/bills.ts';
+import { isIdle, type PresetCost, type PresetSummary } from '../stats/preset-summary.ts';
+import type { Summary } from '../summary.ts';
+import { liveRows, questionRows } from './tool-tables.ts';
+
+const WIDTH = 100;
+const GAP = '  ';
+
+export const READER_NOTE =
+  'Offline: the reader is a lexical baseline, not a language model. "kept" is whether the fact reached the model.';
+export const READER_SUMMARY_NOTE =
+  "Summarised by the offline reader, so this row measures its extractor, not a model's summaries.";
+
+export function costText(
+  { statuses }: PresetSummary,
+  cost: PresetCost | undefined,
+  { mode }: Summary,
+): string {
+  if (cost?.perTurnUsd != null) return dollars(cost.perTurnUsd);
+  if (mode === 'once') return '-';
+  if (statuses.overflow) return 'overflow';
+  return cost?.prices === UNKNOWN_PRICES ? 'unknown' : '-';
+}
+
+function align(rows: string[][], titles: string[]): string[] {
+  const full = rows.filter((row) => row.length > 2);
+  const widths = (full[0] ?? []).map((_, column) =>
+    Math.max(...full.map((row) => row[column]?.length ?? 0)),
+  );
+  const first = widths.length - 2 * titles.length;
+  // Each title spans a price sheet's two columns.
+  const spans = titles.map((title, sheet) => {
+    const [left = 0, right = 0] = widths.slice(first + 2 * sheet);
+    const span = Math.max(Math.min(title.length, 20), left + GAP.length + right);
+    widths[first + 2 * sheet] = span - GAP.length - right;
+    return title.slice(-span).padStart(span);
+  });
+  const taken = widths.slice(1).reduce((sum, width) => sum + width + GAP.length, 0);
+  widths[0] = Math.min(WIDTH - taken, Math.max(...rows.map(([name = '']) => name.length)));
+  const line = (row: string[]): string =>
+    row
+      .map((cell, column) => {
+        const width = widths[column] ?? 0;
+        if (column > 0) return cell.padStart(width);
+        return cell.length > width ? `…${cell.slice(1 - width)}` : cell.padEnd(width);
+      })
+      .join(GAP);
+  const lines = rows.map(line);
+  return titles.length > 0 ? [spans.join(GAP).padStart(lines[0]?.length ?? 0), ...lines] : lines;
+}
+
+function table(summary: Summary): string[] {
+  const named =
+    summary.prices.length > 0 ? summary.prices.slice(0, 2).map(({ id }) => id) : ['no price sheet'];
+  const sheets = summary.mode === 'once' ? [] : named;
+  const metrics = summary.languageModel
+    ? ['recall', '95% CI', 'n', 'kept']
+    : ['kept', '95% CI', 'n'];
+  const header = [
+    'preset',
+    ...metrics,
+    'peak ctx',
+    ...sheets.flatMap(() => ['cached', 'per turn']),
+  ];
+  const rows = summary.presets.map((preset) => {
+    if (isIdle(preset)) return [preset.name, 'same as full history'];
+    const rate = preset[summary.headline];
+    return [
+      preset.name + (preset.readerSummaries ? ' *' : ''),
+      ...[rateText(rate), intervalText(rate), whole(rate?.n ?? 0), rateText(preset.kept)].slice(
+        0,
+        metrics.length,
+      ),
+      whole(preset.peakContext),
+      ...sheets.flatMap((_, sheet) => {
+        const cost = preset.costs[sheet];
+        return [
+          cost?.cachedShare == null ? '-' : percent(cost.cachedShare),
+          costText(preset, cost, summary),
+        ];
+      }),
+    ];
+  });
+  const idleOnly =
+    !summary.presets.some(({ builtIn }) => builtIn === 'full_history') &&
+    summary.presets.some(isIdle);
+  return [
+    ...align([header, ...rows], sheets),
+    ...(idleOnly ? ['Add full_history to see those figures.'] : []),
+  ];
+}
+
+export function describeRun({
+  sessions,
+  probes,
+  questions,
+  trials,
+  mode,
+  model,
+  judge,
+  window,
+}: Summary): string {
+  const repeats = trials > 1 ? `, ${trials} trials` : '';
+  const asked = [
+    ...(sessions > 0 ? [counted(sessions, 'session'), counted(probes, 'probe')] : []),
+    ...(questions > 0 ? [counted(questions, 'question')] : []),
+  ];
+  return `${asked.join(', ')}${repeats}; mode ${mode}; model ${model}; ${judge ? `judge ${judge}; ` : ''}window ${whole(window)}`;
+}
+
+export function costNote({ mode, spentUsd }: Summary): string {
+  const spent =
+    spentUsd === null
+      ? 'What this run spent is unknown: the model has no price.'
+      : `This run spent ${dollars(spentUsd)}.`;
+  const modelled =
+    mode === 'once'
+      ? "Mode once makes none of the conversation's calls, so there is no session cost."
+      : 'Cost is modelled for whole sessions, with summaries and prompt caching.';
+  return `${modelled} ${spent}`;
+}
+
+/** So that retrieval never looks free. */
+export function retrievalNotes({ presets }: Summary): string[] {
+  return presets.flatMap(({ name, retrieved, retrievedTokens }) => {
+    if (!retrievedTokens) return [];
+    const fetched = retrieved
+      ? ` A tool fetched ${rateText(retrieved)} of the facts, beyond those kept.`
+      : '';
+    return [
+      `${name} brings back ${whole(retrievedTokens)} tokens a probe, on top of its session cost.${fetched}`,
+    ];
+  });
+}
+
+function agreementNote({ rubric, graders, n, agreement, kappa }: Agreement): string {
+  return `${rubric}: ${graders.join(' and ')} agree on ${percent(agreement)} of ${n}, kappa ${kappa?.toFixed(2) ?? 'undefined'}.`;
+}
+
+/** The result of a run, for a terminal of 100 columns. */
+export function closingTable(summary: Summary): string {
+  const notes = [
+    ...(summary.presets.some(({ readerSummaries }) => readerSummaries)
+      ? [`* ${READER_SUMMARY_NOTE}`]
+      : []),
+    ...(summary.languageModel ? [] : [READER_NOTE]),
+    ...retrievalNotes(summary),
+    costNote(summary),
+    ...billNotes(summary.bills),
+    ...summary.agreements.map(agreementNote),
+    ...summary.notes,
+    ...summary.alarms.map(({ text }) => `! ${text}`),
+  ];
+  const paragraphs = notes.map((note) => wrap(note, { indent: '  ' }));
+  const tables = [
+    summary.sessions > 0 ? table(summary) : [],
+    align(liveRows(summary), []),
+    align(questionRows(summary), []),
+  ];
+  return [
+    wrap(describeRun(summary)),
+    ...tables.map((lines) => lines.join('\n')),
+    paragraphs.join('\n'),
+    summary.sessions > 0 ? wrap(summary.recommendation.text, { indent: '  ' }) : '',
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,110 @@
+import { stringify } from 'csv-stringify/sync';
+import { retrievalOf } from '../../assertions/retrieval.ts';
+import { lostBy } from '../../assertions/score.ts';
+import type { Replay } from '../../core/records/bundle.ts';
+import { paths } from '../../core/records/run-folder.ts';
+import type { Cell } from '../saved-run.ts';
+import type { SessionCost } from '../stats/session-cost.ts';
+
+type Columns<Row> = Record<string, (row: Row) => string | number | boolean | null | undefined>;
+
+/** Yes and no are 1 and 0, what does not apply is empty, and no text can become a formula. */
+export function toCsv<Row>(rows: readonly Row[], columns: Columns<Row>): string {
+  const records = rows.map((row) => Object.values(columns).map((read) => read(row)));
+  return stringify([Object.keys(columns), ...records], {
+    escape_formulas: true,
+    cast: { boolean: (value) => (value ? '1' : '0') },
+  });
+}
+
+export function resultsCsv(cells: readonly Cell[]): string {
+  return toCsv(cells, {
+    strategy: (cell) => cell.preset,
+    conversation: (cell) => cell.session,
+    followon_id: (cell) => cell.probe.id,
+    input_tokens: (cell) => cell.answer?.usage.input,
+    output_tokens: (cell) => cell.answer?.usage.output,
+    peak_context: (cell) => cell.peakContext,
+    response_text: (cell) => cell.answer?.text,
+    response_path: (cell) => cell.answer && paths.response(cell),
+    fact_recall: (cell) => cell.score.recall,
+    coherence: (cell) => cell.score.coherence,
+    hedging: (cell) => cell.score.hedging,
+    trial: (cell) => cell.trial,
+    probe_type: (cell) => cell.probe.type,
+    status: (cell) => cell.status,
+    fired: (cell) => cell.fired,
+    kept: (cell) => cell.kept,
+    retrieved: (cell) => cell.retrieved,
+    lost_by: (cell) => lostBy(cell, cell.score.recall),
+    outcome: (cell) => cell.score.outcome,
+    retrieval_hit: (cell) => retrievalOf(cell)?.hit,
+    reciprocal_rank: (cell) => retrievalOf(cell)?.reciprocalRank,
+    cached_tokens: (cell) => cell.answer?.usage.cacheRead,
+    tool_calls: (cell) => cell.answer?.toolCalls,
+    latency_ms: (cell) => cell.answer?.latencyMs,
+    ttft_ms: (cell) => cell.answer?.ttftMs,
+    graded_by: (cell) => cell.score.gradedBy.join(' + '),
+    retrieved_tokens: (cell) => cell.retrievedTokens,
+    cited_source: (cell) => retrievalOf(cell)?.cited,
+    code_recall: (cell) => cell.score.by.code.fact_recall,
+    key_points: (cell) => cell.score.keyPoints,
+    behavior: (cell) => cell.score.behavior,
+    answered_by: (cell) => cell.answer && (cell.byModel ? 'model' : 'offline reader'),
+    fault: (cell) => cell.fault,
+  });
+}
+
+export function sessionsCsv(costs: readonly SessionCost[]): string {
+  return toCsv(costs, {
+    strategy: ({ replay }) => replay.preset,
+    conversation: ({ replay }) => replay.session,
+    trial: ({ replay }) => replay.trial,
+    prices: (cost) => cost.prices,
+    calls: ({ replay }) => replay.trace.calls.length,
+    input_tokens: (cost) => cost.inputTokens,
+    cached_tokens: (cost) => cost.cachedTokens,
+    output_tokens: (cost) => cost.outputTokens,
+    peak_context: (cost) => cost.peakContext || null,
+    rewrites: ({ replay }) => replay.rewrites,
+    cost_usd: ({ costUsd }) => costUsd?.toFixed(8),
+    turns: (cost) => cost.turns,
+    summary_calls: ({ replay }) => replay.summaries.length,
+    status: ({ replay }) => replay.status,
+  });
+}
+
+/** `modelled` gives a turn's cost on the first price sheet. */
+export function turnsCsv(
+  replays: readonly Replay[],
+  modelled: (replay: Replay) => Map<number, number>,
+): string {
+  const rows = replays.flatMap((replay) => {
+    const costs = modelled(replay);
+    return (replay.turns ?? []).map((turn, index) => ({
+      replay,
+      ...turn,
+      number: index + 1,
+      cost: costs.get(index + 1),
+    }));
+  });
+  return toCsv(rows, {
+    strategy: ({ replay }) => replay.preset,
+    conversation: ({ replay }) => replay.session,
+    trial: ({ replay }) => replay.trial,
+    turn: (turn) => turn.number,
+    calls: (turn) => turn.calls,
+    input_tokens: ({ usage }) => usage.input,
+    cached_tokens: ({ usage }) => usage.cacheRead,
+    output_tokens: ({ usage }) => usage.output,
+    cost_usd: ({ cost }) => cost?.toFixed(8),
+    spent_usd: ({ spentUsd }) => spentUsd?.toFixed(8),
+    latency_ms: (turn) => turn.latencyMs,
+    ttft_ms: (turn) => turn.ttftMs,
+    tool_calls: (turn) => turn.toolCalls,
+    repeated_fetches: (turn) => turn.repeatedFetches,
+    step_limit: (turn) => turn.stopped,
+    fired: (turn) => turn.fired,
+    summary_calls: (turn) => turn.summaryCalls,
+  });
+}

@@ -1,0 +1,179 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { intervalText, percent, rateText, whole } from '../../format.ts';
+import type { SavedRun } from '../../saved-run.ts';
+import { billNotes } from '../../stats/bills.ts';
+import { isIdle } from '../../stats/preset-summary.ts';
+import type { Rate } from '../../stats/rate.ts';
+import type { Summary } from '../../summary.ts';
+import {
+  costNote,
+  costText,
+  describeRun,
+  READER_NOTE,
+  READER_SUMMARY_NOTE,
+  retrievalNotes,
+} from '../closing-table.ts';
+import {
+  costRows,
+  differenceRows,
+  FACETS,
+  facetRates,
+  marked,
+  outcomeRows,
+  ranked,
+  speedRows,
+} from '../decision-tables.ts';
+import { liveRows, questionRows } from '../tool-tables.ts';
+import { type Point, stepsOf, timelineChart, tradeOffChart } from './charts.ts';
+import { explorerData, probeGrid } from './explorer-data.ts';
+import { html, type Markup, table, trusted } from './markup.ts';
+
+const asset = (name: string): string => readFileSync(join(import.meta.dirname, name), 'utf8');
+const soft = (text: string | false): Markup => html`${text && html`<p class="soft">${text}</p>`}`;
+const section = (
+  title: string,
+  content: Markup | false | undefined,
+  note: string | false = false,
+): Markup => html`${content && html`<section><h2>${title}</h2>${soft(note)}${content}</section>`}`;
+
+function bar(rate: Rate | null | undefined): Markup {
+  if (!rate) return html`-`;
+  return html`${rateText(rate)} <span class="soft">${intervalText(rate)}</span><span class="bar"><i style="width:${Math.round(rate.value * 100)}%"></i></span>`;
+}
+
+function opening(summary: Summary): Markup {
+  const { recommendation, alarms, prices } = summary;
+  const sheets = prices.map(({ id, date }) => `${id} (${date})`).join(', ');
+  return html`<header>${soft(`context-evals: ${summary.datasets.join(', ')}`)}<h1>${recommendation.text}</h1>
+${recommendation.caveats.map((text) => html`<p>${text}</p>`)}
+${soft(`${describeRun(summary)}. ${sheets ? `Prices: ${sheets}.` : 'No price sheet.'}`)}${soft(!summary.languageModel && READER_NOTE)}
+${alarms.length > 0 && html`<div class="alarms" role="note"><h3>Alarms</h3><ul>${alarms.map(({ text }) => html`<li>${text}</li>`)}</ul></div>`}</header>`;
+}
+
+function tradeOff(summary: Summary): Markup {
+  const { presets, headline, prices, mode } = summary;
+  const priced = mode !== 'once' && prices.length > 0;
+  const charts = (
+    priced ? prices.map(({ id }) => id) : ['By size, as there is no session cost']
+  ).map((title, sheet) => {
+    const points = presets.flatMap((preset, index): Point[] => {
+      const rate = preset[headline];
+      const cost = priced
+        ? preset.costs[sheet]?.perTurnUsd
+        : !preset.statuses.overflow && preset.peakContext;
+      const counts = preset.builtIn !== 'no_history' && !preset.readerSummaries;
+      return rate && cost && !isIdle(preset)
+        ? [{ number: index + 1, cost, value: rate.value, interval: rate.interval, counts }]
+        : [];
+    });
+    return (
+      points.length > 0 &&
+      html`<figure><figcaption>${title}</figcaption>${tradeOffChart(points, { headline, axis: priced ? 'cost' : 'context' })}</figure>`
+    );
+  });
+  const sheets = priced ? prices : [];
+  const rows = presets.map((preset, index) => [
+    `${index + 1}. ${marked(preset)}`,
+    ...(isIdle(preset)
+      ? ['same as full history']
+      : [
+          bar(preset[headline]),
+          preset[headline]?.n ?? 0,
+          whole(preset.peakContext),
+          ...sheets.map((_, sheet) => {
+            const cost = preset.costs[sheet];
+            return html`${costText(preset, cost, summary)} <span class="soft">${cost?.cachedShare != null && `${percent(cost.cachedShare)} cached`}</span>`;
+          }),
+        ]),
+  ]);
+  const notes = [
+    presets.some(({ readerSummaries }) => readerSummaries) && `† ${READER_SUMMARY_NOTE}`,
+    ...retrievalNotes(summary),
+    costNote(summary),
+  ];
+  return html`<div class="charts wide">${charts}</div>
+${table([['Preset', `${headline}, with its 95% interval`, 'n', 'peak context', ...sheets.map(({ id }) => `a turn on ${id}`)], ...rows], 'Results')}${notes.map(soft)}`;
+}
+
+function timelines({ replays, manifest }: SavedRun, summary: Summary): Markup {
+  const [sheet] = manifest.prices;
+  const longest = replays.reduce(
+    (best, replay) => (replay.peakContext > best.peakContext ? replay : best),
+    replays[0] as SavedRun['replays'][number],
+  );
+  if (!sheet || !longest || manifest.mode === 'once') return html``;
+  const lines = ranked(summary).flatMap((preset) => {
+    const replay = replays.find(
+      ({ preset: name, session }) => name === preset.name && session === longest.session,
+    );
+    return replay?.trace.calls.length
+      ? [{ preset, status: replay.status, steps: stepsOf(replay, sheet) }]
+      : [];
+  });
+  const reference = lines.find(({ preset }) => preset.builtIn === 'full_history')?.steps ?? [];
+  const figures = lines.map(({ preset, status, steps }) => {
+    const charts = (['context', 'spent'] as const).map((y) => {
+      const top = lines
+        .flatMap((line) => line.steps)
+        .reduce((most, step) => Math.max(most, step[y]), 0);
+      return timelineChart(steps, { y, reference, top });
+    });
+    return html`<figure><figcaption>${marked(preset)}${status !== 'ok' && ` (stopped: ${status})`}</figcaption>${charts}</figure>`;
+  });
+  const note = `The largest session, ${longest.session}, on ${sheet.id}. ▲ marks a rewrite, × a call that read under half of its input from the cache, and the dotted line is full history.`;
+  return section(
+    'Turn by turn',
+    figures.length > 0 && html`<div class="charts">${figures}</div>`,
+    note,
+  );
+}
+
+function facets(run: SavedRun, summary: Summary): Markup[] {
+  return (Object.keys(FACETS) as (keyof typeof FACETS)[]).map((facet) => {
+    const kinds = facetRates(run, summary, facet);
+    const header = [
+      'Preset',
+      ...kinds.map(
+        ({ kind, rates }) => `${kind} (n=${Math.max(...rates.map((rate) => rate?.n ?? 0))})`,
+      ),
+    ];
+    const rows = ranked(summary).map((preset, column) => [
+      marked(preset),
+      ...kinds.map(({ rates }) => bar(rates[column])),
+    ]);
+    const title = `${summary.headline === 'kept' ? 'Kept' : 'Recall'} by ${FACETS[facet]}`;
+    return section(title, kinds.length > 0 && table([header, ...rows], title));
+  });
+}
+
+/** The report as one page that needs no network, and lets no script run but its own. */
+export function reportPage(run: SavedRun, summary: Summary): string {
+  const script = asset('explorer.js');
+  const hash = createHash('sha256').update(script).digest('base64');
+  const rows = (title: string, given: string[][], note: string | false = false): Markup =>
+    section(title, table(given, title), note);
+  const notes = [...billNotes(summary.bills), ...summary.notes];
+  const reader =
+    !summary.languageModel &&
+    "These are the offline reader's, and say nothing of a language model.";
+  return html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
+<link rel="icon" href="data:,"><title>context-evals report</title><style>${trusted(asset('style.css'))}</style></head>
+<body>${opening(summary)}<main>
+${section(`${summary.headline === 'kept' ? 'Kept' : 'Recall'} against cost`, summary.sessions > 0 && tradeOff(summary), 'Up and to the left is better. Vertical lines are 95% intervals, and the dashed line is the frontier. A hollow point cannot be recommended.')}
+${rows('Against full history', differenceRows(summary))}
+${timelines(run, summary)}
+${summary.prices.map(({ id, note }, sheet) => rows(`Cost on ${id}`, costRows(summary, sheet), note ?? false))}
+${facets(run, summary)}
+${rows('Live sessions', liveRows(summary))}${rows('Single-turn questions', questionRows(summary))}
+${summary.sessions > 0 && rows('Outcomes', outcomeRows(summary), reader)}
+${rows('Latency and tool calls', speedRows(run, summary), reader)}
+${section('Every probe', probeGrid(run), 'Choose a cell to see where its fact was planted, which step lost it, and the request. ✓ pass, ✗ miss, ? unknown, ! overflow or fault, · nothing to find.')}
+${section('Notes', notes.length > 0 && html`${notes.map(soft)}`)}
+</main><dialog><button type="button" id="close">Close</button><article></article></dialog>
+<script type="text/plain" id="data">${trusted(explorerData(run))}</script><script>${trusted(script)}</script></body></html>
+`.source;
+}

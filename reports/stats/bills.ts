@@ -1,0 +1,106 @@
+import { counted } from '../../core/counted.ts';
+import type { Bill } from '../../core/records/bill.ts';
+import { dollars, whole } from '../format.ts';
+import { plain, section, table } from '../render/markdown.ts';
+import { sum } from './rate.ts';
+
+const MOST_ROWS = 100;
+const FEW_BILLS = 3;
+
+/** How far the modelled figure is above the recorded one, as a share of it. */
+export function errorsOf({ modelled, recorded }: Bill): { tokens: number; cost: number | null } {
+  const [ours, theirs] = [modelled.inputCostUsd, recorded.inputCostUsd];
+  return {
+    tokens: modelled.inputTokens / recorded.inputTokens - 1,
+    cost: ours !== null && theirs ? ours / theirs - 1 : null,
+  };
+}
+
+export function signed(share: number | null): string {
+  return share === null ? '-' : `${share < 0 ? '-' : '+'}${Math.abs(share * 100).toFixed(1)}%`;
+}
+
+export function median(values: readonly number[]): number | null {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1);
+  return middle.length > 0 ? sum(middle) / middle.length : null;
+}
+
+const money = (usd: number | null): string => (usd === null ? 'unknown' : dollars(usd));
+const modelOf = ({ model }: Bill): string => model ?? 'an unnamed model';
+
+/** The errors in tokens and in cost. A compacted log has none: it billed another history. */
+function errorTexts(bill: Bill): string[] {
+  const { tokens, cost } = errorsOf(bill);
+  return bill.compactions > 0 ? ['-', '-'] : [signed(tokens), signed(cost)];
+}
+
+function comparison(bill: Bill): string {
+  const { session, calls, compactions, modelled, recorded } = bill;
+  const [tokens, cost] = errorTexts(bill).map((text) => (text === '-' ? '' : ` (${text})`));
+  const caveat = ` The log has ${counted(compactions, 'compaction')}, so it was billed for less than the whole history.`;
+  return (
+    `${session}, unedited, ${counted(calls, 'call')} on ${modelOf(bill)}: ` +
+    `input tokens ${whole(modelled.inputTokens)} modelled, ${whole(recorded.inputTokens)} recorded${tokens}; ` +
+    `input cost ${money(modelled.inputCostUsd)} modelled, ${money(recorded.inputCostUsd)} recorded${cost}.` +
+    (compactions > 0 ? caveat : '')
+  );
+}
+
+function overview(bills: readonly Bill[]): string {
+  const errors = bills.filter(({ compactions }) => compactions === 0).map(errorsOf);
+  const typical = (values: (number | null)[]): string => {
+    const middle = median(values.flatMap((value) => (value === null ? [] : [Math.abs(value)])));
+    return middle === null ? 'unknown' : `${(middle * 100).toFixed(1)}%`;
+  };
+  const medians = ` On the ${whole(errors.length)} without a compaction, the median error is ${typical(errors.map(({ tokens }) => tokens))} in input tokens and ${typical(errors.map(({ cost }) => cost))} in input cost.`;
+  return `analysis.md shows modelled beside recorded for ${counted(bills.length, 'log')}.${errors.length > 0 ? medians : ''}`;
+}
+
+function sizeRange(bills: readonly Bill[]): string {
+  const sizes = bills.map(({ unloggedTokens }) => unloggedTokens).sort((a, b) => a - b);
+  return [...new Set([sizes[0] ?? 0, sizes.at(-1) ?? 0])].map(whole).join(' to ');
+}
+
+function prefixNotes(bills: readonly Bill[]): string[] {
+  const hidden = bills.filter(({ partial, unloggedTokens }) => !partial && unloggedTokens > 0);
+  const midway = bills.filter(({ partial }) => partial);
+  const notes = [
+    hidden.length > 0 &&
+      `The first call of ${counted(hidden.length, 'log')} held ${sizeRange(hidden)} tokens that are not logged. They are taken for the system prompt and tool schemas, and count in the window and in every preset's cost.`,
+    midway.length > 0 &&
+      `Starting mid-conversation: ${counted(midway.length, 'log')}, with ${sizeRange(midway)} tokens of earlier history, system prompt and tool schemas not logged. The presets' windows and costs leave all of that out, and so are too low.`,
+  ];
+  return notes.filter((note) => note !== false);
+}
+
+/** For the closing table. */
+export function billNotes(bills: readonly Bill[]): string[] {
+  const compared = bills.length > FEW_BILLS ? [overview(bills)] : bills.map(comparison);
+  return [...compared, ...prefixNotes(bills)];
+}
+
+/** For analysis.md. */
+export function billSection(bills: readonly Bill[]): string {
+  if (bills.length === 0) return '';
+  const header = ['Log', 'Model', 'Calls', 'Compactions', 'Tokens modelled', 'recorded', 'error'];
+  const rows = bills.slice(0, MOST_ROWS).map((bill) => {
+    const { modelled, recorded } = bill;
+    const [tokens = '', cost = ''] = errorTexts(bill);
+    return [
+      plain(bill.session),
+      plain(modelOf(bill)),
+      ...[bill.calls, bill.compactions, modelled.inputTokens, recorded.inputTokens].map(whole),
+      tokens,
+      ...[modelled, recorded].map(({ inputCostUsd }) => plain(money(inputCostUsd))),
+      cost,
+    ];
+  });
+  return section(
+    'Modelled beside recorded',
+    "Input tokens and input cost of each unedited history, on the log's own model. The modelled figures use the first call's usage and no other. A log with a compaction was billed for less than the whole history, so it has no error.",
+    table([...header, 'Cost modelled', 'recorded', 'error'], rows),
+    bills.length > MOST_ROWS && `The other ${bills.length - MOST_ROWS} are in summary.json.`,
+    ...prefixNotes(bills).map((note) => plain(note, 1000)),
+  );
+}

@@ -1,0 +1,184 @@
+import { addSpend, type Manifest, type Status } from '../../core/records/bundle.ts';
+import { type Economics, economicsOf } from '../decide/repricing.ts';
+import { isScored, measure, rateOver, type SavedRun } from '../saved-run.ts';
+import { compare } from './compare.ts';
+import type { Difference } from './paired.ts';
+import {
+  type LiveSummary,
+  liveSummary,
+  type QuestionSummary,
+  questionSummary,
+} from './questions.ts';
+import { groups, mean, type Rate, sum } from './rate.ts';
+import type { SessionCost } from './session-cost.ts';
+
+export interface PresetCost {
+  prices: string;
+  /** Modelled, for all sessions of one trial. Null unless every session has a cost. */
+  totalUsd: number | null;
+  perTurnUsd: number | null;
+  cachedShare: number | null;
+  /** Thirty days at the summary's `turnsPerDay`. */
+  monthlyUsd: number | null;
+  economics: Economics | null;
+}
+
+export interface PresetSummary {
+  name: string;
+  builtIn?: string;
+  /** It chooses its own tools or search. */
+  ownTools?: boolean;
+  fired: boolean;
+  /** The offline reader wrote its summaries, so its figures measure that extractor. */
+  readerSummaries: boolean;
+  /** A session overflowed or failed, whether or not a probe came later. */
+  stopped: boolean;
+  /** It has all of its cells. */
+  complete: boolean;
+  againstFullHistory: Difference | null;
+  kept: Rate | null;
+  /** Facts that the model fetched with a tool, where it had one. */
+  retrieved: Rate | null;
+  /** The mean that was retrieved or read back for a probe. It is not in the session's cost. */
+  retrievedTokens: number | null;
+  recall: Rate | null;
+  /** Unanswerable probes where the answer admitted as much. */
+  hedged: Rate | null;
+  /** The judge's or a person's scores, where there are any. */
+  hedging: Rate | null;
+  keyPoints: Rate | null;
+  behavior: Rate | null;
+  coherence: { mean: number; n: number } | null;
+  questions: QuestionSummary | null;
+  live: LiveSummary | null;
+  statuses: Partial<Record<Status, number>>;
+  outcomes: Record<string, number>;
+  peakContext: number;
+  costs: PresetCost[];
+}
+
+/** A preset that never fired is the same as full history, and takes no rank of its own. */
+export function isIdle({ fired, complete, builtIn, ownTools, statuses }: PresetSummary): boolean {
+  return (
+    complete &&
+    !fired &&
+    !ownTools &&
+    builtIn !== 'full_history' &&
+    !statuses.error &&
+    !statuses.invalid
+  );
+}
+
+function tally(values: readonly string[]): Record<string, number> {
+  return Object.fromEntries(groups(values, (value) => value).map((same) => [same[0], same.length]));
+}
+
+/** The preset that the others are compared with. */
+function referenceOf({ presets }: Manifest): string | undefined {
+  return presets.find(({ builtIn }) => builtIn === 'full_history')?.name;
+}
+
+function presetCost(
+  costs: SessionCost[],
+  { manifest, replays }: SavedRun,
+  turnsPerDay: number,
+): PresetCost {
+  const expected = manifest.sessions.filter(({ question }) => !question).length * manifest.trials;
+  const total = costs.length === expected ? addSpend(...costs.map(({ costUsd }) => costUsd)) : null;
+  const turns = sum(costs.map((cost) => cost.turns));
+  const prices = costs[0]?.prices ?? '';
+  const sheet = manifest.prices.find(({ id }) => id === prices);
+  if (total === null || turns === 0 || !sheet) {
+    return {
+      prices,
+      totalUsd: null,
+      perTurnUsd: null,
+      cachedShare: null,
+      monthlyUsd: null,
+      economics: null,
+    };
+  }
+  const own = costs.map(({ replay }) => replay);
+  const full = replays.filter(
+    ({ preset, status }) => preset === referenceOf(manifest) && status === 'ok',
+  );
+  const comparable = full.length === expected && full[0]?.preset !== own[0]?.preset;
+  return {
+    prices,
+    totalUsd: total / manifest.trials,
+    perTurnUsd: total / turns,
+    cachedShare:
+      sum(costs.map(({ cachedTokens }) => cachedTokens ?? 0)) /
+      sum(costs.map(({ inputTokens }) => inputTokens)),
+    monthlyUsd: (total / turns) * turnsPerDay * 30,
+    economics: economicsOf(own, comparable ? full : undefined, sheet),
+  };
+}
+
+function presetSummary(
+  { name, builtIn, ownTools }: Manifest['presets'][number],
+  run: SavedRun,
+  { costs, turnsPerDay }: { costs: readonly SessionCost[]; turnsPerDay: number },
+): PresetSummary {
+  const reference = referenceOf(run.manifest);
+  const cells = run.cells.filter(({ preset }) => preset === name);
+  const replays = run.replays.filter(({ preset }) => preset === name);
+  const records = [...cells, ...replays];
+  const scored = cells.filter(isScored);
+  const unanswerable = cells.filter(
+    ({ probe, status }) =>
+      probe.type === 'unanswerable' && (status === 'ok' || status === 'overflow'),
+  );
+  const judged = (name: 'hedging' | 'keyPoints' | 'behavior'): Rate | null =>
+    rateOver(
+      cells.filter(({ score }) => score[name] !== null),
+      ({ score }) => score[name],
+    );
+  const fetched = cells.flatMap(({ retrievedTokens }) => retrievedTokens ?? []);
+  const coherences = cells.flatMap(({ score }) => score.coherence ?? []);
+  const own = costs.filter(({ replay }) => replay.preset === name);
+  return {
+    name,
+    builtIn,
+    ownTools,
+    fired: records.some(({ fired }) => fired),
+    readerSummaries:
+      run.manifest.model === 'reader' && records.some(({ summaries }) => summaries.length > 0),
+    complete:
+      cells.length ===
+      run.manifest.trials * sum(run.manifest.sessions.map(({ probes }) => probes.length)),
+    stopped: replays.some(({ status }) => status !== 'ok'),
+    againstFullHistory: reference && reference !== name ? compare(run, name, reference) : null,
+    kept: rateOver(scored, (cell) => measure(cell, 'kept')),
+    retrieved: scored.some(
+      ({ retrieved, retrievedTokens }) => retrieved || (retrieved === false && retrievedTokens),
+    )
+      ? rateOver(scored, ({ retrieved }) => Number(retrieved ?? false))
+      : null,
+    retrievedTokens: fetched.length > 0 ? Math.round(mean(fetched)) : null,
+    recall: rateOver(scored, (cell) => measure(cell, 'recall')),
+    hedged: rateOver(unanswerable, ({ score }) => Number(score.outcome === 'hedged')),
+    hedging: judged('hedging'),
+    keyPoints: judged('keyPoints'),
+    behavior: judged('behavior'),
+    coherence: coherences.length > 0 ? { mean: mean(coherences), n: coherences.length } : null,
+    questions: questionSummary(cells),
+    live: liveSummary(replays),
+    statuses: tally(cells.map(({ status }) => status)),
+    outcomes: tally(
+      cells.flatMap(({ score, probe }) => (probe.type === 'question' ? [] : (score.outcome ?? []))),
+    ),
+    peakContext: records.reduce((peak, { peakContext = 0 }) => Math.max(peak, peakContext), 0),
+    costs: groups(own, ({ prices }) => prices).map((sheet) => presetCost(sheet, run, turnsPerDay)),
+  };
+}
+
+export const TURNS_PER_DAY = 1000;
+
+export function presetSummaries(
+  run: SavedRun,
+  costs: readonly SessionCost[],
+  turnsPerDay = TURNS_PER_DAY,
+): PresetSummary[] {
+  return run.manifest.presets.map((preset) => presetSummary(preset, run, { costs, turnsPerDay }));
+}

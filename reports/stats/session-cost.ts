@@ -1,0 +1,55 @@
+import { priceTrace } from '../../core/pricing/ledger.ts';
+import { type PriceSheet, unpriced } from '../../core/pricing/prices.ts';
+import type { Manifest, Replay } from '../../core/records/bundle.ts';
+import { sum } from './rate.ts';
+
+/** One replay, on one price sheet. */
+export interface SessionCost {
+  replay: Replay;
+  prices: string;
+  turns: number;
+  inputTokens: number;
+  outputTokens: number;
+  peakContext: number;
+  /** Null where the model's prices, and so its cache rules, are unknown. */
+  cachedTokens: number | null;
+  /** Also null for a session that stopped early or was not replayed, so that neither looks cheap. */
+  costUsd: number | null;
+}
+
+export function sessionCosts(
+  replays: readonly Replay[],
+  { prices, model, mode }: Manifest,
+): SessionCost[] {
+  const priced = prices.length > 0;
+  return replays.flatMap((replay) =>
+    (priced ? prices : [unpriced(model)]).map((sheet) => {
+      const calls = priceTrace(replay.trace, sheet);
+      const whole = priced && replay.status === 'ok' && mode !== 'once';
+      return {
+        replay,
+        prices: sheet.id,
+        turns: new Set(replay.trace.calls.map(({ turn }) => turn)).size,
+        inputTokens: sum(calls.map(({ usage }) => usage.input)),
+        outputTokens: sum(calls.map(({ usage }) => usage.output)),
+        peakContext: calls.reduce(
+          (peak, { usage }, index) =>
+            replay.trace.calls[index]?.purpose === 'agent' ? Math.max(peak, usage.input) : peak,
+          0,
+        ),
+        cachedTokens: priced ? sum(calls.map(({ usage }) => usage.cacheRead)) : null,
+        costUsd: whole ? sum(calls.map(({ costUsd }) => costUsd)) : null,
+      };
+    }),
+  );
+}
+
+/** The modelled cost of each turn that made a call, by its number. */
+export function costByTurn({ trace }: Replay, sheet: PriceSheet | undefined): Map<number, number> {
+  const costs = new Map<number, number>();
+  for (const [index, { costUsd }] of (sheet ? priceTrace(trace, sheet) : []).entries()) {
+    const turn = trace.calls[index]?.turn ?? 0;
+    costs.set(turn, (costs.get(turn) ?? 0) + costUsd);
+  }
+  return costs;
+}

@@ -1,0 +1,68 @@
+import type { TestSuite } from 'promptfoo';
+import type { Session } from '../core/dataset.ts';
+import { fingerprint } from '../core/io/files.ts';
+import { type Manifest, RUN_VERSION } from '../core/records/bundle.ts';
+import { isQuestion } from '../datasets/questions.ts';
+import { billOf } from '../providers/replay/bill.ts';
+import type { CellKey } from '../providers/trial.ts';
+import type { Preset } from '../strategies/strategy.ts';
+import type { Plan } from './plan.ts';
+
+function searchNotes(
+  { embedder, reranker }: Plan['run'],
+  presets: Preset[],
+  sessions: Session[],
+): string[] {
+  const wanting = presets
+    .filter(({ retrieval }) => retrieval === 'dense' || retrieval === 'fused')
+    .map(({ name }) => name);
+  const models = [
+    ...(embedder ? [`The embedding model is ${embedder.id}.`] : []),
+    ...(reranker ? [`The reranker is ${reranker.id}.`] : []),
+  ];
+  if (embedder || (wanting.length === 0 && !sessions.some(({ corpus }) => corpus))) return models;
+  return [
+    `Search is BM25${wanting.length > 0 ? `, in ${wanting.join(' and ')} too` : ''}, since no --embeddings model is named.`,
+    ...models,
+  ];
+}
+
+export function manifestOf(
+  { run, judge, sessions, datasets, prices, notes, settings, shard }: Plan,
+  suite: TestSuite,
+  presets: Preset[],
+): Manifest {
+  // promptfoo's filters may have left only some of the tests.
+  const keys = (suite.tests ?? []).map(({ metadata }) => metadata as Partial<CellKey> | undefined);
+  const asked = new Set(keys.map((key) => JSON.stringify([key?.session, key?.probe])));
+  return {
+    version: RUN_VERSION,
+    startedAt: new Date().toISOString(),
+    finished: false,
+    shard,
+    datasets,
+    model: run.model.id,
+    judge: judge?.id,
+    mode: run.mode,
+    window: run.window,
+    prices,
+    trials: settings.repeat ?? 1,
+    presets: presets.map(({ name, builtIn, tools, retrieval }) => ({
+      name,
+      builtIn,
+      ...((tools || retrieval) && { ownTools: true }),
+    })),
+    sessions: [...sessions.values()]
+      .map((session) => ({
+        id: session.id,
+        fingerprint: fingerprint(session),
+        ...(isQuestion(session) && { question: true }),
+        probes: session.probes
+          .map(({ id }) => id)
+          .filter((id) => asked.has(JSON.stringify([session.id, id]))),
+      }))
+      .filter(({ probes }) => probes.length > 0),
+    bills: [...sessions.values()].flatMap((session) => billOf(session) ?? []),
+    notes: [...notes, ...searchNotes(run, presets, [...sessions.values()])],
+  };
+}

@@ -1,0 +1,103 @@
+import { basename } from 'node:path';
+import type { Session } from '../core/dataset.ts';
+import { InputError } from '../core/errors.ts';
+import type { Model } from '../core/model.ts';
+import { loadSheets } from '../core/pricing/price-file.ts';
+import { findSheet, type PriceSheet, scaleFor } from '../core/pricing/prices.ts';
+import type { Manifest } from '../core/records/bundle.ts';
+import { isLab } from '../datasets/load.ts';
+import { openJudge } from '../graders/open-judge.ts';
+import { openModel } from '../models/open-model.ts';
+import type { Run } from '../providers/trial.ts';
+import { openEmbedder, openReranker } from '../retrieval/models.ts';
+import { loadSessions, shardOf } from './sessions.ts';
+import { cacheDirOf, type Settings } from './settings.ts';
+import { budgetFor, stoppingWhenDenied } from './spending.ts';
+
+const OFFLINE_PRICES = ['deepseek-flash', 'claude-sonnet-5-5'];
+const OFFLINE_WINDOW = 1_000_000;
+
+/** Everything that a run's settings come to, checked before any cell starts. */
+export interface Plan {
+  settings: Settings;
+  run: Run;
+  judge?: Model;
+  datasets: string[];
+  sessions: Map<string, Session>;
+  shard?: Manifest['shard'];
+  prices: PriceSheet[];
+  notes: string[];
+}
+
+async function openModels(
+  settings: Settings,
+  basePath: string,
+): Promise<Pick<Run, 'model' | 'embedder' | 'reranker'> & Pick<Plan, 'judge'>> {
+  if (settings['dry-run']) return { model: await openModel('reader') };
+  const { model: id = 'reader', embeddings, reranker } = settings;
+  const cacheDir = cacheDirOf(settings);
+  const where = { cacheDir, basePath, budget: budgetFor(settings, [id, settings.judge]) };
+  const judge = await openJudge({ ...settings, ...where });
+  return {
+    model: stoppingWhenDenied(await openModel(id, { baseUrl: settings['base-url'], ...where })),
+    judge: judge && stoppingWhenDenied(judge),
+    embedder: embeddings
+      ? await openEmbedder(embeddings, { baseUrl: settings['embeddings-base-url'], cacheDir })
+      : undefined,
+    reranker: reranker ? await openReranker(reranker, { cacheDir }) : undefined,
+  };
+}
+
+export async function makePlan(settings: Settings, configDir: string): Promise<Plan> {
+  const { model: id = 'reader', datasets = ['sessions', 'tutor'] } = settings;
+  const mode =
+    settings.mode ?? (datasets.every((source) => isLab(source, configDir)) ? 'once' : 'replay');
+  const offline = id === 'reader';
+  if (offline && settings['base-url'] && !settings.model && !settings.judge) {
+    throw new InputError({
+      place: 'base-url:',
+      cause: 'no model is named.',
+      remedy: 'Add one, such as --model openai:NAME.',
+    });
+  }
+  const sheet = findSheet(id);
+  const names = settings.prices ?? (offline ? OFFLINE_PRICES : sheet ? [sheet.id] : []);
+  const prices = loadSheets(names, configDir);
+  const models = await openModels(settings, configDir);
+  const { sessions, notes } = await loadSessions(datasets, configDir);
+  const window = settings.window ?? sheet?.window;
+  if (!window && !offline) {
+    notes.push(
+      `The window of ${id} is unknown, so overflows show only where its server reports them. Set it with --window.`,
+    );
+  }
+  const all = [...sessions.values()];
+  if (id.startsWith('promptfoo:') && all.some(({ corpus }) => corpus)) {
+    notes.push('A promptfoo: model is offered no tools, so it cannot search the corpus.');
+  }
+  if (
+    mode === 'live' &&
+    all.some(({ corpus, messages }) => !corpus && messages.some(({ role }) => role === 'tool'))
+  ) {
+    notes.push(
+      'In mode live, recorded tools cannot run, so a fact that came from one never enters the conversation.',
+    );
+  }
+  const { judge, ...used } = models;
+  const run = {
+    ...used,
+    mode,
+    window: window ?? OFFLINE_WINDOW,
+    scale: scaleFor(id),
+    prices: prices[0],
+  };
+  return {
+    settings,
+    run,
+    judge,
+    datasets: datasets.map((source) => basename(source)),
+    ...shardOf(sessions, settings.shard),
+    prices,
+    notes,
+  };
+}

@@ -1,0 +1,92 @@
+import { basename } from 'node:path';
+import type { Dataset, Session } from '../core/dataset.ts';
+import { InputError } from '../core/errors.ts';
+import { fingerprint } from '../core/io/files.ts';
+import type { Manifest } from '../core/records/bundle.ts';
+import { checkDataset } from '../datasets/check/check.ts';
+import { describeCredentials, findCredentials } from '../datasets/check/credentials.ts';
+import { isBundled, loadDataset } from '../datasets/load.ts';
+import { addProbes } from '../datasets/probes/add-probes.ts';
+import { withUniqueIds } from '../datasets/unique-ids.ts';
+import type { Settings } from './settings.ts';
+
+const MOST_COUNTS = 8;
+
+/** A leaked or absent fact bends the figures, but the check is a heuristic, so the run goes on. */
+function doubtsAbout(dataset: Dataset): string[] {
+  const [first, ...rest] = checkDataset(dataset).filter(({ severity }) => severity === 'error');
+  if (!first) return [];
+  const more = rest.length > 0 ? ` \`context-evals check\` lists ${rest.length} more.` : '';
+  return [`WARNING, the figures may be wrong: ${first.place} ${first.cause}${more}`];
+}
+
+function credentialWarning(sessions: readonly Session[]): string[] {
+  const found = findCredentials(sessions);
+  if (found.length === 0) return [];
+  const remedy = 'To replace them, use `context-evals import --redact`.';
+  return [`WARNING, ${describeCredentials(found, 3)}. ${remedy}`];
+}
+
+/** A big folder has dozens of counts of what was skipped or repaired, which would bury the result. */
+function withFewCounts(notes: readonly string[]): string[] {
+  const counts = notes.filter((note) => /: [\d,]+\.$/.test(note));
+  if (counts.length <= MOST_COUNTS) return [...notes];
+  const rest = `\`context-evals check\` lists ${counts.length} counts of what was read, skipped or repaired.`;
+  return [...notes.filter((note) => !counts.includes(note)), rest];
+}
+
+async function loadSource(source: string, baseDir: string): Promise<Dataset> {
+  if (isBundled(source)) return loadDataset(source);
+  const given = await loadDataset(source, { baseDir, plant: 0 });
+  const added = await addProbes(given.sessions, {});
+  const dataset = { ...given, sessions: added.sessions };
+  const editable =
+    'To read and edit the probes, write them out with `context-evals import FILE --out mine.yaml`.';
+  const notes = [
+    ...withFewCounts(given.notes),
+    ...added.notes,
+    ...(added.notes.length > 0 ? [editable] : []),
+    ...credentialWarning(given.sessions),
+    ...doubtsAbout(dataset),
+  ];
+  return { ...dataset, notes };
+}
+
+export async function loadSessions(
+  sources: string[],
+  baseDir: string,
+): Promise<{ sessions: Map<string, Session>; notes: string[] }> {
+  const loaded: Session[][] = [];
+  const notes = [];
+  for (const source of new Set(sources)) {
+    const dataset = await loadSource(source, baseDir);
+    if (dataset.notes.length > 0) notes.push(`${basename(source)}: ${dataset.notes.join(' ')}`);
+    loaded.push(dataset.sessions.filter(({ probes }) => probes.length > 0));
+  }
+  const unique = withUniqueIds(loaded.flat());
+  notes.push(...unique.notes);
+  const sessions = new Map(unique.sessions.map((session) => [session.id, session]));
+  if (sessions.size > 0) return { sessions, notes };
+  throw new InputError({
+    place: sources.join(', '),
+    cause: 'there is nothing to ask.',
+    remedy: 'Add a probe to a session.',
+  });
+}
+
+/** Every nth session. All shards of a dataset have the same `whole`, which is how a merge knows them. */
+export function shardOf(
+  sessions: Map<string, Session>,
+  shard: Settings['shard'],
+): { sessions: Map<string, Session>; shard?: Manifest['shard'] } {
+  if (!shard) return { sessions };
+  if (shard.total > sessions.size) {
+    const cause = `${sessions.size} sessions cannot fill ${shard.total} shards.`;
+    throw new InputError({ place: 'shard:', cause, remedy: `Use ${sessions.size} or fewer.` });
+  }
+  const own = [...sessions].filter((_, position) => position % shard.total === shard.index - 1);
+  return {
+    sessions: new Map(own),
+    shard: { ...shard, whole: fingerprint([...sessions.values()].map(fingerprint)) },
+  };
+}

@@ -1,0 +1,47 @@
+import { InputError } from '../core/errors.ts';
+import { type Model, ModelError } from '../core/model.ts';
+import { findSheet } from '../core/pricing/prices.ts';
+import { Budget } from '../models/serving/budget.ts';
+import { wrap } from '../reports/format.ts';
+import { endWith } from './ending.ts';
+import { DEFAULT_MAX_SPEND, type Settings } from './settings.ts';
+
+const isFree = (id: string): boolean => /^reader$|^(promptfoo:)?ollama:/.test(id);
+
+/** One budget for the answering model and the judge. A limit that could not be held is refused. */
+export function budgetFor(
+  { 'max-spend': limit }: Settings,
+  models: (string | undefined)[],
+): Budget {
+  const unpriced = models.find((id) => id && !isFree(id) && !findSheet(id));
+  if (limit !== undefined && unpriced) {
+    const remedy = 'Drop --max-spend, and set a limit with the vendor.';
+    throw new InputError({
+      place: 'max-spend:',
+      cause: `the price of ${unpriced} is unknown, so no limit can be held.`,
+      remedy,
+    });
+  }
+  return new Budget(limit ?? DEFAULT_MAX_SPEND);
+}
+
+/** Long enough for the replies that have just come in to reach the response cache. */
+const GRACE_MS = 100;
+
+/** Ends the run, in one message, at a bad key or the spending limit: every other call would fail too. */
+export function stoppingWhenDenied(model: Model): Model {
+  const stop = (error: unknown): Promise<never> => {
+    if (!(error instanceof ModelError) || error.kind !== 'denied') throw error;
+    setTimeout(() => {
+      endWith(
+        1,
+        wrap(
+          `Stopped. ${error.message}. Then run it again: finished calls are in the response cache.`,
+        ),
+      );
+      process.exit(1);
+    }, GRACE_MS);
+    return new Promise(() => {});
+  };
+  return { ...model, complete: (request) => model.complete(request).catch(stop) };
+}
