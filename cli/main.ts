@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { InputError } from '../core/errors.ts';
 import { checkCommand } from './check.ts';
 import { checkGraderCommand } from './check-grader.ts';
+import { exportCommand } from './export.ts';
 import { gateCommand } from './gate.ts';
 import { gradeCommand } from './grade.ts';
 import { importCommand } from './import.ts';
@@ -22,6 +23,7 @@ for (const command of [
   reportCommand,
   gateCommand,
   tuneCommand,
+  exportCommand,
   initCommand,
 ])
   program.addCommand(command());

@@ -32,7 +32,10 @@ export interface Opaque {
   binding?: string;
 }
 
-/** The OpenAI chat shape. `tag`, `at`, `opaque` and `usage` are ours, and stay off the wire. */
+/** The key of a message's index in the history. A symbol, so that a copy keeps it and JSON does not. */
+export const PLACE = Symbol('place');
+
+/** The OpenAI chat shape. The fields after `tool_call_id` are ours, and stay off the wire. */
 export interface Message {
   role: Role;
   content: string | null;
@@ -44,7 +47,14 @@ export interface Message {
   opaque?: Opaque;
   /** On an assistant message from a log: what the vendor reported for the call that wrote it. */
   usage?: Usage;
+  /** Set where it holds something besides text and calls, such as an image: that part's tokens. */
+  attached?: number;
+  /** Absent from a message that a strategy wrote. */
+  [PLACE]?: number;
 }
+
+/** Opens a request that a preset has left starting on a reply, which vendors refuse. */
+export const OPENING_STUB = '(The conversation continues.)';
 
 /** Everything in a message that a model reads: its content, then its calls. */
 export function textOf(message: Message): string {
@@ -56,14 +66,15 @@ export function textOf(message: Message): string {
 
 /** True for a message that no vendor accepts. An empty tool result is fine. */
 export function isEmpty(message: Message): boolean {
-  return message.role !== 'tool' && !message.content?.trim() && !message.tool_calls?.length;
+  const { role, content, tool_calls, attached } = message;
+  return role !== 'tool' && !content?.trim() && !tool_calls?.length && attached === undefined;
 }
 
 /** Whether a model would see the two as the same message. */
 export function sameMessage(a: Message, b: Message): boolean {
-  return (
-    a === b || (a.role === b.role && a.tool_call_id === b.tool_call_id && textOf(a) === textOf(b))
-  );
+  if (a === b) return true;
+  const sameKind = a.role === b.role && a.tool_call_id === b.tool_call_id;
+  return sameKind && a.attached === b.attached && textOf(a) === textOf(b);
 }
 
 /** How many leading messages the two lists share. */

@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module';
-import type { TiktokenBPE } from 'js-tiktoken/lite';
+import table from 'js-tiktoken/ranks/o200k_base';
 import { countMerged, type Ranks, readRanks } from './byte-pairs.ts';
 import { type Message, type Role, type Tool, textOf } from './message.ts';
 import { remembering } from './recent.ts';
@@ -32,11 +31,10 @@ let tokenizer: { ranks: Ranks; pattern: RegExp } | undefined;
 // js-tiktoken gives the data only, since its encoder takes a second to build. Many commands never count.
 function loadTokenizer(): { ranks: Ranks; pattern: RegExp } {
   if (!tokenizer) {
-    const data: TiktokenBPE = createRequire(import.meta.url)('js-tiktoken/ranks/o200k_base');
-    const pattern = data.pat_str
+    const pattern = table.pat_str
       .replaceAll('*', `{0,${LONGEST_RUN}}`)
       .replaceAll('+', `{1,${LONGEST_RUN}}`);
-    tokenizer = { ranks: readRanks(data.bpe_ranks), pattern: new RegExp(pattern, 'gu') };
+    tokenizer = { ranks: readRanks(table.bpe_ranks), pattern: new RegExp(pattern, 'gu') };
   }
   return tokenizer;
 }
@@ -97,9 +95,13 @@ export function countThinking({ opaque }: Message): number {
   return opaque?.blocks.reduce<number>((sum, block) => sum + measureThinking(block), 0) ?? 0;
 }
 
+/** What a message holds besides its text and calls. */
+export const countUnread = (message: Message): number =>
+  countThinking(message) + (message.attached ?? 0);
+
 /** o200k_base tokens, with thinking but without framing. The message must not be changed afterwards. */
 export function countMessage(message: Message): number {
-  return countOnce(message, () => countText(textOf(message)) + countThinking(message));
+  return countOnce(message, () => countText(textOf(message)) + countUnread(message));
 }
 
 /** o200k_base tokens of the tools' schemas, as JSON. */

@@ -3,13 +3,12 @@ import type { Assertion, AssertionValueFunctionContext } from 'promptfoo';
 import * as checks from '../assertions/checks.ts';
 import type { Probe } from '../core/dataset.ts';
 import type { Bundle } from '../core/records/bundle.ts';
-import { type Grades, gradeBundle } from '../graders/grades.ts';
 import { RUBRIC_NAMES, RUBRICS, type RubricName } from '../graders/rubrics.ts';
 import { judgedVerdict } from '../graders/verdicts.ts';
 import type { Plan } from '../run/plan.ts';
-import { current } from './current.ts';
+import { run } from './current.ts';
 
-type Check = (bundle: Bundle, path: string) => checks.Verdict | Promise<checks.Verdict>;
+type Check = (bundle: Bundle) => checks.Verdict | Promise<checks.Verdict>;
 type OnCell = (output: string, context: AssertionValueFunctionContext) => ReturnType<Check>;
 
 function onBundle(check: Check): OnCell {
@@ -17,13 +16,13 @@ function onBundle(check: Check): OnCell {
     const path = providerResponse?.metadata?.bundle;
     if (typeof path !== 'string')
       return { pass: false, score: 0, reason: 'This provider is not a context-evals preset.' };
-    return check(JSON.parse(readFileSync(path, 'utf8')), path);
+    return check(JSON.parse(readFileSync(path, 'utf8')));
   };
 }
 
 /** With a judge, a code check on the answer stands beside the judge's score, and no longer decides. */
 function onAnswer(verdict: checks.Verdict): checks.Verdict {
-  return current.plan?.judge ? { ...verdict, pass: true, score: 1 } : verdict;
+  return run.plan?.judge ? { ...verdict, pass: true, score: 1 } : verdict;
 }
 
 /** The last failure gives the reason. */
@@ -37,17 +36,10 @@ function together(verdicts: checks.Verdict[]): checks.Verdict {
   };
 }
 
-// promptfoo runs a cell's assertions at once, and they share one pass of the judge.
-const grading = new Map<string, Promise<Grades>>();
-
 function judged(name: RubricName): OnCell {
-  return onBundle(async (bundle, path) => {
-    const { plan, dir } = current;
-    const messages = plan?.sessions.get(bundle.session)?.messages;
-    if (!plan?.judge || !dir || !messages) return checks.skipped('There is no judge.');
-    const grades = grading.get(path) ?? gradeBundle(bundle, { dir, judge: plan.judge, messages });
-    grading.set(path, grades);
-    return judgedVerdict(name, bundle, await grades);
+  return onBundle(async (bundle) => {
+    const grades = await run.grades(bundle);
+    return grades ? judgedVerdict(name, bundle, grades) : checks.skipped('There is no judge.');
   });
 }
 

@@ -1,13 +1,9 @@
-import type { Plan } from '../run/plan.ts';
+import { Run } from '../run/run.ts';
 
-/** promptfoo builds the providers, then the tests, then calls the hooks. This is what they share. */
-export const current: {
-  configDir?: string;
-  /** The config's `env` block. */
-  env?: NodeJS.ProcessEnv;
-  plan?: Plan;
-  /** The run's folder. */
-  dir?: string;
-  /** The highest trial so far. */
-  trials: number;
-} = { trials: 0 };
+/** promptfoo builds the providers, then the tests, then calls the hooks, and passes nothing between them. */
+export const run = new Run();
+
+// When our command line is killed outright, promptfoo must not go on spending without it.
+const parent = Number(process.env.CONTEXT_EVALS_PARENT_PID);
+if (parent === process.ppid)
+  setInterval(() => process.ppid !== parent && process.exit(1), 200).unref();

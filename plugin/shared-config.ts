@@ -4,9 +4,9 @@ import { z } from 'zod';
 import type { Probe } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import { validate } from '../core/io/validate.ts';
+import { PresetProvider } from '../providers/provider.ts';
 import type { Plan } from '../run/plan.ts';
 import { assertionsFor } from './assertions.ts';
-import PresetProvider from './provider.ts';
 
 const PROMPT = { raw: '{{question}}', label: 'context-evals' };
 const THRESHOLD = 'PROMPTFOO_PASS_RATE_THRESHOLD';

@@ -1,9 +1,7 @@
 import { writeSync } from 'node:fs';
 import type { EvaluateResult, TestCase, TestSuite } from 'promptfoo';
 import { InputError } from '../core/errors.ts';
-import { makePlan } from '../run/plan.ts';
-import { readSettings } from '../run/settings.ts';
-import { current } from './current.ts';
+import { run } from './current.ts';
 import { entryFile, isOurHooks } from './entry-files.ts';
 import { finishRun, startRun } from './lifecycle.ts';
 import { testCases } from './test-cases.ts';
@@ -24,21 +22,19 @@ export function tests(config?: unknown): Promise<TestCase[]> {
   return exitOnBadInput(async () => {
     // The back ends retry by themselves. promptfoo would add a minute's wait to any error that says 429.
     process.env.PROMPTFOO_DISABLE_ADAPTIVE_SCHEDULER ??= 'true';
-    const configDir = current.configDir ?? process.cwd();
-    const settings = readSettings(config, configDir, { ...current.env, ...process.env });
-    if (process.argv.includes('--no-cache')) settings['no-cache'] = true;
-    current.plan = await makePlan(settings, configDir);
-    return testCases(current.plan);
+    return testCases(await run.load(config));
   });
 }
 
 /** The generator has not run: it is not in the config, or promptfoo is using the tests that it stored. */
-function noPlan(): InputError {
-  const option = process.argv.find((word) => /^(--resume(=|$)|--retry-errors$|retry$)/.test(word));
+function noPlan({ tests = [] }: TestSuite): InputError {
+  const isStored = tests.some(
+    ({ metadata }) => metadata?.session && metadata.probe && metadata.trial,
+  );
   return new InputError(
-    option
+    isStored
       ? {
-          place: `${option}:`,
+          place: 'retry, --retry-errors or --resume:',
           cause: 'promptfoo does not store the datasets and settings of a context-evals run.',
           remedy: 'Run the first command again. Finished calls come from the response cache.',
         }
@@ -56,14 +52,14 @@ export function hooks(
   context: { suite: TestSuite; results?: EvaluateResult[] },
 ): Promise<void> {
   return exitOnBadInput(async () => {
-    if (name === 'afterAll') await finishRun(context.results ?? []);
+    if (name === 'afterAll') await finishRun(run, context.results ?? []);
     if (name !== 'beforeAll') return;
-    if (!current.plan) throw noPlan();
     const { suite } = context;
-    await startRun(current.plan, suite);
+    if (!run.plan) throw noPlan(suite);
+    await startRun(run, suite);
     // promptfoo imports `hooks` again before and after each cell, but skips a hook with this name.
     suite.extensions = suite.extensions?.map((extension) =>
-      isOurHooks(extension, current.configDir ?? '') ? `${entryFile('suite')}:afterAll` : extension,
+      isOurHooks(extension, run.config.dir) ? `${entryFile('suite')}:afterAll` : extension,
     );
   });
 }

@@ -10,11 +10,13 @@ import type { Failing } from './replay/halt.ts';
 import { runProbe } from './replay/probe.ts';
 import { type Replayed, replay } from './replay/replay.ts';
 import { caseSession, smallestCase } from './replay/smallest-case.ts';
-import type { Run, Trial } from './trial.ts';
+import type { Conditions, Trial } from './trial.ts';
 
 export interface CellRequest {
   session: Session;
   probe: Probe;
+  /** All of the session's probes that the run asks. Its replay is kept until the last of them. */
+  asked?: Probe[];
   trial: number;
   signal?: AbortSignal;
 }
@@ -22,13 +24,13 @@ export interface CellRequest {
 /** One preset's cells. Each session is replayed once a trial, and results are saved as they finish. */
 export class Column {
   readonly preset: Preset;
-  readonly #run: Run;
+  readonly #run: Conditions;
   readonly #dir: string;
   readonly #open = new Map<string, { replayed: Promise<Replayed>; waiting: Set<Probe> }>();
   /** The preset's first fault, until its smallest case is sought. */
   #failing: Failing | 'sought' | undefined;
 
-  constructor({ preset, run, dir }: { preset: Preset; run: Run; dir: string }) {
+  constructor({ preset, run, dir }: { preset: Preset; run: Conditions; dir: string }) {
     this.preset = preset;
     this.#run = run;
     this.#dir = dir;
@@ -38,6 +40,7 @@ export class Column {
   async cell({
     session,
     probe,
+    asked = session.probes,
     trial: number,
     signal,
   }: CellRequest): Promise<{ bundle: Bundle; spentUsd: number | null }> {
@@ -46,25 +49,23 @@ export class Column {
       this.#failing ??= failing;
     };
     const key = `${number}/${session.id}`;
-    const first = !this.#open.has(key);
-    const open = this.#open.get(key) ?? {
-      replayed: this.#replay(trial),
-      waiting: new Set(session.probes),
-    };
-    this.#open.set(key, open);
+    let open = this.#open.get(key);
+    const first = !open?.waiting.has(probe);
+    if (!open || first) open = { replayed: this.#replay(trial, asked), waiting: new Set(asked) };
+    open.waiting.delete(probe);
+    if (open.waiting.size > 0) this.#open.set(key, open);
+    else this.#open.delete(key);
 
     const replayed = await open.replayed;
     const bundle = await runProbe(probe, { trial, replayed, signal });
     await this.#addSmallestCase(bundle, trial);
     if (bundle.answer) writeAtomically(join(this.#dir, paths.response(bundle)), bundle.answer.text);
     saveJson(this.#dir, paths.bundle(bundle), bundle);
-    open.waiting.delete(probe);
-    if (open.waiting.size === 0) this.#open.delete(key);
     return { bundle, spentUsd: addSpend(bundle.spentUsd, first ? replayed.record.spentUsd : 0) };
   }
 
-  async #replay(trial: Trial): Promise<Replayed> {
-    const replayed = await replay(trial);
+  async #replay(trial: Trial, asked: Probe[]): Promise<Replayed> {
+    const replayed = await replay(trial, asked);
     await this.#addSmallestCase(replayed.record, trial);
     const { record } = replayed;
     saveJson(this.#dir, paths.replay(record), { ...record, trace: packTrace(record.trace) });

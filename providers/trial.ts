@@ -8,7 +8,7 @@ import type { Preset } from '../strategies/strategy.ts';
 import type { Failing } from './replay/halt.ts';
 
 /** What every cell of a run shares. */
-export interface Run {
+export interface Conditions {
   model: Model;
   mode: Mode;
   window: number;
@@ -21,7 +21,7 @@ export interface Run {
 
 /** One preset on one session. */
 export interface Trial {
-  run: Run;
+  run: Conditions;
   preset: Preset;
   session: Session;
   /** From 1. */

@@ -1,5 +1,6 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../core/errors.ts';
 import { fingerprint } from '../core/io/files.ts';
 import { type Manifest, RUN_VERSION } from '../core/records/bundle.ts';
@@ -20,6 +21,12 @@ export function mergedManifest(dirs: readonly string[]): Manifest {
         cause,
         remedy: 'Merge the shards of one run, each once.',
       });
+    const unlike = manifest.presets.find(({ name, settings }) =>
+      first.presets.some(
+        (other) => other.name === name && !isDeepStrictEqual(other.settings, settings),
+      ),
+    );
+    if (unlike) throw refuse(`its preset "${unlike.name}" has other settings than in ${dirs[0]}.`);
     const differs = SHARED.find(
       (key) => fingerprint([manifest[key]]) !== fingerprint([first[key]]),
     );

@@ -4,7 +4,7 @@ import { manifestOf } from './manifest.ts';
 const notesWith = (models) => {
   const run = { model: { id: 'reader' }, ...models };
   const plan = { run, sessions: new Map(), notes: [], settings: {} };
-  return manifestOf(plan, {}, [{ name: 'near', retrieval: 'dense' }]).notes;
+  return manifestOf(plan, [], [{ name: 'near', retrieval: 'dense' }]).notes;
 };
 
 it('names the models that a search used, or says that it had none', () => {

@@ -1,4 +1,3 @@
-import type { TestSuite } from 'promptfoo';
 import type { Session } from '../core/dataset.ts';
 import { fingerprint } from '../core/io/files.ts';
 import { type Manifest, RUN_VERSION } from '../core/records/bundle.ts';
@@ -27,14 +26,13 @@ function searchNotes(
   ];
 }
 
+/** `keys` are the cells to run: promptfoo's filters may have left only some. */
 export function manifestOf(
   { run, judge, sessions, datasets, prices, notes, settings, shard }: Plan,
-  suite: TestSuite,
+  keys: readonly Partial<CellKey>[],
   presets: Preset[],
 ): Manifest {
-  // promptfoo's filters may have left only some of the tests.
-  const keys = (suite.tests ?? []).map(({ metadata }) => metadata as Partial<CellKey> | undefined);
-  const asked = new Set(keys.map((key) => JSON.stringify([key?.session, key?.probe])));
+  const asked = new Set(keys.map((key) => JSON.stringify([key.session, key.probe])));
   return {
     version: RUN_VERSION,
     startedAt: new Date().toISOString(),
@@ -47,9 +45,10 @@ export function manifestOf(
     window: run.window,
     prices,
     trials: settings.repeat ?? 1,
-    presets: presets.map(({ name, builtIn, tools, retrieval }) => ({
+    presets: presets.map(({ name, builtIn, strategies, tools, retrieval }) => ({
       name,
       builtIn,
+      settings: { strategies, tools, retrieval },
       ...((tools || retrieval) && { ownTools: true }),
     })),
     sessions: [...sessions.values()]

@@ -8,11 +8,11 @@ import type { Manifest } from '../core/records/bundle.ts';
 import { isLab } from '../datasets/load.ts';
 import { openJudge } from '../graders/open-judge.ts';
 import { openModel } from '../models/open-model.ts';
-import type { Run } from '../providers/trial.ts';
+import type { Conditions } from '../providers/trial.ts';
 import { openEmbedder, openReranker } from '../retrieval/models.ts';
 import { loadSessions, shardOf } from './sessions.ts';
 import { cacheDirOf, type Settings } from './settings.ts';
-import { budgetFor, stoppingWhenDenied } from './spending.ts';
+import { budgetFor, type Stop, stoppingWhenDenied } from './spending.ts';
 
 const OFFLINE_PRICES = ['deepseek-flash', 'claude-sonnet-5-5'];
 const OFFLINE_WINDOW = 1_000_000;
@@ -20,7 +20,7 @@ const OFFLINE_WINDOW = 1_000_000;
 /** Everything that a run's settings come to, checked before any cell starts. */
 export interface Plan {
   settings: Settings;
-  run: Run;
+  run: Conditions;
   judge?: Model;
   datasets: string[];
   sessions: Map<string, Session>;
@@ -29,18 +29,22 @@ export interface Plan {
   notes: string[];
 }
 
-async function openModels(
+export async function openModels(
   settings: Settings,
   basePath: string,
-): Promise<Pick<Run, 'model' | 'embedder' | 'reranker'> & Pick<Plan, 'judge'>> {
+  onDenied: Stop,
+): Promise<Pick<Conditions, 'model' | 'embedder' | 'reranker'> & Pick<Plan, 'judge'>> {
   if (settings['dry-run']) return { model: await openModel('reader') };
   const { model: id = 'reader', embeddings, reranker } = settings;
   const cacheDir = cacheDirOf(settings);
   const where = { cacheDir, basePath, budget: budgetFor(settings, [id, settings.judge]) };
   const judge = await openJudge({ ...settings, ...where });
   return {
-    model: stoppingWhenDenied(await openModel(id, { baseUrl: settings['base-url'], ...where })),
-    judge: judge && stoppingWhenDenied(judge),
+    model: stoppingWhenDenied(
+      await openModel(id, { baseUrl: settings['base-url'], ...where }),
+      onDenied,
+    ),
+    judge: judge && stoppingWhenDenied(judge, onDenied),
     embedder: embeddings
       ? await openEmbedder(embeddings, { baseUrl: settings['embeddings-base-url'], cacheDir })
       : undefined,
@@ -48,7 +52,11 @@ async function openModels(
   };
 }
 
-export async function makePlan(settings: Settings, configDir: string): Promise<Plan> {
+export async function makePlan(
+  settings: Settings,
+  configDir: string,
+  onDenied: Stop = () => {},
+): Promise<Plan> {
   const { model: id = 'reader', datasets = ['sessions', 'tutor'] } = settings;
   const mode =
     settings.mode ?? (datasets.every((source) => isLab(source, configDir)) ? 'once' : 'replay');
@@ -63,7 +71,7 @@ export async function makePlan(settings: Settings, configDir: string): Promise<P
   const sheet = findSheet(id);
   const names = settings.prices ?? (offline ? OFFLINE_PRICES : sheet ? [sheet.id] : []);
   const prices = loadSheets(names, configDir);
-  const models = await openModels(settings, configDir);
+  const models = await openModels(settings, configDir, onDenied);
   const { sessions, notes } = await loadSessions(datasets, configDir);
   const window = settings.window ?? sheet?.window;
   if (!window && !offline) {

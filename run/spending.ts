@@ -3,7 +3,6 @@ import { type Model, ModelError } from '../core/model.ts';
 import { findSheet } from '../core/pricing/prices.ts';
 import { Budget } from '../models/serving/budget.ts';
 import { wrap } from '../reports/format.ts';
-import { endWith } from './ending.ts';
 import { DEFAULT_MAX_SPEND, type Settings } from './settings.ts';
 
 const isFree = (id: string): boolean => /^reader$|^(promptfoo:)?ollama:/.test(id);
@@ -28,19 +27,14 @@ export function budgetFor(
 /** Long enough for the replies that have just come in to reach the response cache. */
 const GRACE_MS = 100;
 
+export type Stop = (reason: string) => void;
+
 /** Ends the run, in one message, at a bad key or the spending limit: every other call would fail too. */
-export function stoppingWhenDenied(model: Model): Model {
+export function stoppingWhenDenied(model: Model, end: Stop): Model {
   const stop = (error: unknown): Promise<never> => {
     if (!(error instanceof ModelError) || error.kind !== 'denied') throw error;
-    setTimeout(() => {
-      endWith(
-        1,
-        wrap(
-          `Stopped. ${error.message}. Then run it again: finished calls are in the response cache.`,
-        ),
-      );
-      process.exit(1);
-    }, GRACE_MS);
+    const reason = `${error.message}. Then run it again: finished calls are in the response cache.`;
+    setTimeout(() => end(wrap(`Stopped. ${reason}`)), GRACE_MS);
     return new Promise(() => {});
   };
   return { ...model, complete: (request) => model.complete(request).catch(stop) };

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import type { Strategy } from './strategy.ts';
+import { InputError } from '../core/errors.ts';
+import type { Step, Strategy } from './strategy.ts';
 
 /** Several are the parts of one strategy, and share their state. */
-type Created = Strategy | Strategy[];
+export type Created = Strategy | Strategy[];
 
 /** A row of the catalogue. */
 export interface CatalogueEntry {
@@ -23,3 +24,17 @@ export function entry<Shape extends z.ZodRawShape>(
 }
 
 export const count = z.int().min(1);
+
+export const stepsOf = (name: string, created: Created): Step[] =>
+  [created].flat().map((strategy, index) => ({ name, strategy, continues: index > 0 }));
+
+export function checkOrder(steps: Step[], place: string): void {
+  const view = steps.findIndex(({ strategy }) => !strategy.persists);
+  const late = view < 0 ? undefined : steps.slice(view).find(({ strategy }) => strategy.persists);
+  if (!late) return;
+  throw new InputError({
+    place,
+    cause: `"${late.name}" rewrites the history, but comes after "${steps[view]?.name}", which is only a view of it.`,
+    remedy: `Put "${late.name}" first.`,
+  });
+}

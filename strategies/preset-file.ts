@@ -5,7 +5,7 @@ import { readYaml } from '../core/io/yaml-file.ts';
 import { RETRIEVALS } from '../retrieval/rank.ts';
 import { PRESET_NAMES, STRATEGIES } from './catalogue.ts';
 import { CORPUS_TOOLS } from './strategy.ts';
-import { OWN_PATH, ownSettings } from './user-code/own-step.ts';
+import { OWN_PATH, ownSettings } from './user-code/source.ts';
 
 const VERSION = 1;
 export const PRESET_FILE = /\.(ya?ml|json)$/i;

@@ -1,24 +1,13 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { historyFault } from '../core/validity.ts';
-import { probe } from '../test/support/conversations.ts';
+import { filler, probe } from '../test/support/conversations.ts';
 import { play } from '../test/support/harness.ts';
-import { histories } from '../test/support/histories.ts';
-import { PRESET_NAMES, STRATEGIES } from './catalogue.ts';
+import { histories, specs } from '../test/support/histories.ts';
+import { PRESET_NAMES } from './catalogue.ts';
+import { loadPreset } from './load-preset.ts';
 import { ADAPTERS } from './peers/index.ts';
 import { VENDOR_STRATEGIES } from './vendor/index.ts';
-
-/** Its defaults, or every count that it has set small, so that it fires early and cuts close. */
-function specs(name) {
-  const shape = STRATEGIES[name]?.settings.shape ?? {};
-  const counts = Object.keys(shape).filter(
-    (key) => shape[key].safeParse(4).success && !key.includes('tokens'),
-  );
-  const small = fc.record(
-    Object.fromEntries(counts.map((key) => [key, fc.integer({ min: 1, max: 4 })])),
-  );
-  return fc.oneof(fc.constant({}), small).map((settings) => [{ [name]: settings }]);
-}
 
 const probes = [probe('p', 'What next?', ['unsaid'])];
 
@@ -50,19 +39,19 @@ describe.each(PRESET_NAMES.filter((name) => !(name in ADAPTERS || name in VENDOR
       await fc.assert(property, { seed: 20261225, numRuns: 25 });
     });
 
-    it('does not depend on messages that come later', async () => {
+    it('keeps no trace of another session, or of another probe', async () => {
+      const other = probe('other', `I always want a kernel patch. ${filler(900, 5)}`, ['unsaid']);
       const property = fc.asyncProperty(
         specs(name),
         histories,
         histories,
-        async (spec, messages, later) => {
-          const asked = [probe('p', 'What next?', ['unsaid'], { after: messages.length - 1 })];
-          const short = await play(spec, { messages, probes: asked });
-          const long = await play(spec, {
-            messages: [...messages, ...later.filter(({ role }) => role !== 'system')],
-            probes: asked,
-          });
-          expect(long.cells.p.sent).toEqual(short.cells.p.sent);
+        async (strategies, messages, earlier) => {
+          const run = { window: name === 'hybrid' ? 3000 : 1e6 };
+          const alone = await play(strategies, { messages, probes }, run);
+          const used = await loadPreset({ strategies });
+          await play(used, { messages: earlier, probes }, run);
+          const second = await play(used, { messages, probes: [other, ...probes] }, run);
+          expect(second.cells.p.sent).toEqual(alone.cells.p.sent);
         },
       );
       await fc.assert(property, { seed: 7, numRuns: 6 });

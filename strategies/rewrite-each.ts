@@ -15,6 +15,11 @@ export function rewriter(rewrite: (text: string) => string): (message: Message) 
   };
 }
 
+/** The message with a placeholder for all that it held, images too. */
+export function cleared({ attached: _, ...message }: Message, placeholder: string): Message {
+  return { ...message, content: placeholder };
+}
+
 export function withGap(text: string, head: string, tail: string): string {
   return `${head}\n[… ${text.length - head.length - tail.length} characters cut …]\n${tail}`;
 }

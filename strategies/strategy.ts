@@ -20,8 +20,10 @@ export interface StrategyContext {
   /** How the built-in strategies search. */
   ranking?: Ranking;
   countTokens(input: string | readonly Message[]): number;
-  /** This strategy's own, for this session. Each probe gets a copy. */
+  /** This strategy's own, for this session: plain JSON. Each probe gets a copy. */
   state: Record<string, unknown>;
+  /** What a built-in can work out again, such as an index. It is not saved, and copies share its values. */
+  memo?: Record<string, unknown>;
   /** The run's model. Its calls are added to the session's cost. */
   model: {
     /** Rejects when the reply is empty, cut off or refused. */
@@ -52,6 +54,10 @@ export interface Strategy {
   /** It brings earlier text back, so the tokens that it adds for a probe are reported. */
   retrieves?: boolean;
   tools?: StrategyTool[];
+  /** It cannot work without `context.model`. */
+  summarises?: boolean;
+  /** The size that it promises to stay under. A larger request is not sent. */
+  budget?: number;
   /** Set by the built-in presets that use a vendor's own feature. */
   vendor?: { feature: VendorFeature; clearing?: Clearing };
 }
@@ -74,6 +80,8 @@ export interface Preset {
   name: string;
   /** The built-in preset that this is, whatever its name and settings. */
   builtIn?: string;
+  /** Each strategy's name and settings, for the run's records. */
+  strategies?: Record<string, object>[];
   steps: Step[];
 }
 
@@ -85,10 +93,19 @@ export function retrieving(strategy: Strategy): Strategy {
   return Object.assign(strategy, { retrieves: true });
 }
 
+export function summarising(strategy: Strategy): Strategy {
+  return Object.assign(strategy, { summarises: true });
+}
+
 /** A strategy's state, which starts as `initial`. */
 export function stateOf<State extends object>(context: StrategyContext, initial: State): State {
   for (const [key, value] of Object.entries(initial)) context.state[key] ??= value;
   return context.state as State;
+}
+
+/** A strategy's memo, which starts as `initial`. Its values are replaced, never changed. */
+export function memoOf<Memo extends object>({ memo = {} }: StrategyContext, initial: Memo): Memo {
+  return Object.assign(memo, { ...initial, ...memo });
 }
 
 /** What the user is asking now. */

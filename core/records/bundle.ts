@@ -128,8 +128,8 @@ export interface Manifest {
   window: number;
   prices: PriceSheet[];
   trials: number;
-  /** `ownTools` marks a preset that chooses its tools or its search. */
-  presets: { name: string; builtIn?: string; ownTools?: boolean }[];
+  /** `ownTools` marks a preset that chooses its tools or its search. `settings` has all that it was given. */
+  presets: { name: string; builtIn?: string; ownTools?: boolean; settings?: object }[];
   /** A single-turn question is listed as a session, marked `question`. */
   sessions: { id: string; fingerprint: string; probes: string[]; question?: boolean }[];
   /** For each session that has recorded usage. */

@@ -2,8 +2,8 @@ import type { Message, Usage } from '../../core/message.ts';
 import type { ModelReply } from '../../core/model.ts';
 import type { Answer } from '../../core/records/bundle.ts';
 import { Halt } from '../replay/halt.ts';
-import type { ManagedContext } from '../replay/managed-context.ts';
 import { forServer } from '../replay/server-edits.ts';
+import type { WatchedContext } from '../replay/watched-context.ts';
 import { scopeOf, type Trial } from '../trial.ts';
 import { Toolbox, type ToolOutput, toolsOf } from './toolbox.ts';
 
@@ -20,7 +20,7 @@ export interface Turn {
 
 interface Options {
   trial: Trial;
-  context: ManagedContext;
+  context: WatchedContext;
   signal?: AbortSignal;
   onCall?(request: readonly Message[], reply: Message): void;
 }
@@ -39,7 +39,7 @@ export async function agentLoop(
   for (let messages = first; ; ) {
     context.checkFit(context.sizeOf(messages));
     const reply = await trial.run.model.complete({
-      ...forServer(messages, trial.preset),
+      ...forServer(messages, trial.preset, context),
       tools: toolsOf(trial),
       purpose: 'answer',
       maxTokens: ANSWER_TOKENS,

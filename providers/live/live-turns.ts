@@ -1,6 +1,6 @@
 import { isEmpty, type Message } from '../../core/message.ts';
 import { addSpend, type LiveTurn } from '../../core/records/bundle.ts';
-import type { ManagedContext } from '../replay/managed-context.ts';
+import type { WatchedContext } from '../replay/watched-context.ts';
 import type { Trial } from '../trial.ts';
 import { agentLoop, answerOf } from './agent-loop.ts';
 
@@ -14,7 +14,7 @@ export class LiveTurns {
   /** Answers the user message that the context ends with. */
   async take(
     trial: Trial,
-    context: ManagedContext,
+    context: WatchedContext,
     onCall: (request: readonly Message[], reply: Message) => void,
   ): Promise<void> {
     const [summaries, changes] = [context.account.summaries.length, context.changes];

@@ -1,5 +1,13 @@
+import type { Message, Tool } from '../../core/message.ts';
 import { addSpend, type Summary } from '../../core/records/bundle.ts';
-import type { MeteredCall } from './meter.ts';
+
+export interface MeteredCall {
+  messages: readonly Message[];
+  tools: readonly Tool[];
+  reply: Message;
+  /** What is saved as the summary, where that is not the reply's text. */
+  summary?: string;
+}
 
 /** What a session, or one probe, has spent and written. Each has its own, so neither pays for the other. */
 export class Account {

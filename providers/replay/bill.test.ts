@@ -85,7 +85,7 @@ describe('the prefix that a log omits', () => {
     });
     const model = scripted(() => '9431');
     await play('full_history', logged(), { model });
-    expect(model.requests[0].messages.slice(0, -1)).toEqual(logged().messages);
+    expect(model.requests[0].messages.slice(0, -1)).toMatchObject(logged().messages);
     expect(countMessages(model.requests[0].messages)).toBeLessThan(2000);
   });
 

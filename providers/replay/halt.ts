@@ -2,7 +2,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
 import { ModelError } from '../../core/model.ts';
 import type { Status } from '../../core/records/bundle.ts';
-import { StrategyFault } from '../../strategies/user-code/fault.ts';
+import { StrategyFault } from '../../strategies/fault.ts';
 
 export interface Fault {
   status: Exclude<Status, 'ok'>;

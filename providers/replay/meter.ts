@@ -1,50 +1,76 @@
-import type { Message, Tool } from '../../core/message.ts';
-import type { StrategyContext } from '../../strategies/strategy.ts';
+import type { Message } from '../../core/message.ts';
+import { isCompaction, isEncrypted, type ModelReply, type ModelRequest } from '../../core/model.ts';
+import { countText } from '../../core/tokens.ts';
+import { standIn } from '../../models/stand-in.ts';
+import type { CompleteOptions } from '../../strategies/strategy.ts';
 import { toolsOf } from '../live/toolbox.ts';
 import { scopeOf, type Trial } from '../trial.ts';
+import type { Account, MeteredCall } from './account.ts';
 
-export interface MeteredCall {
-  messages: readonly Message[];
-  tools: readonly Tool[];
-  reply: Message;
-  /** What is saved as the summary, where that is not the reply's text. */
-  summary?: string;
-}
+/** The vendor's own prompt decides the length, so the limit is generous. */
+const COMPACTION_TOKENS = 8192;
 
 /** The model as one strategy step sees it. It records each call, and each failure. */
 export class Meter {
   readonly calls: MeteredCall[] = [];
   /** Kept here because a strategy may catch the error and carry on with its text as a summary. */
   failure: unknown;
-  readonly model: StrategyContext['model'];
+  readonly #trial: Trial;
+  readonly #account: Account;
 
-  constructor(trial: Trial, spend: (usd: number | null) => void) {
-    const complete: Meter['model']['complete'] = async (
+  constructor(trial: Trial, account: Account) {
+    this.#trial = trial;
+    this.#account = account;
+  }
+
+  readonly model = {
+    complete: (messages: readonly Message[], options?: CompleteOptions): Promise<string> =>
+      this.#complete(messages, options).catch((error: unknown) => {
+        this.failure ??= error;
+        throw error;
+      }),
+  };
+
+  /** Has the vendor compact the messages. */
+  readonly compact = async (messages: readonly Message[]): Promise<Message> => {
+    const tools = toolsOf(this.#trial);
+    const { message, usage } = await this.#ask({
       messages,
-      { maxTokens, withTools } = {},
-    ) => {
-      const tools = withTools ? toolsOf(trial) : [];
-      const reply = await trial.run.model.complete({
-        messages,
-        tools,
-        purpose: 'summary',
-        maxTokens,
-        scope: scopeOf(trial),
-      });
-      spend(reply.spentUsd);
-      const text = reply.message.content ?? '';
-      if (reply.stop === 'cut_off') throw new Error('the summary was cut off at its token limit');
-      if (reply.stop === 'refused') throw new Error('the model refused to write the summary');
-      if (!text.trim()) throw new Error('the summary was empty');
-      this.calls.push({ messages, tools, reply: { role: 'assistant', content: text } });
-      return text;
-    };
-    this.model = {
-      complete: (messages, options) =>
-        complete(messages, options).catch((error: unknown) => {
-          this.failure ??= error;
-          throw error;
-        }),
-    };
+      tools,
+      compact: true,
+      maxTokens: COMPACTION_TOKENS,
+    });
+    if (!isCompaction(message))
+      throw new Error(
+        "the vendor's compaction failed: it returned no summary, or none of known size",
+      );
+    // The pass is billed for all its output, thinking included, and not for text that it hands back.
+    const text = isEncrypted(message) ? '' : (message.content ?? '');
+    const output = usage.output / this.#trial.run.scale.factor;
+    const content = text + standIn(message.opaque, output - countText(text));
+    const summary = text || `(Encrypted by the vendor: ${usage.output} tokens.)`;
+    this.calls.push({ messages, tools, reply: { role: 'assistant', content }, summary });
+    return message;
+  };
+
+  async #complete(
+    messages: readonly Message[],
+    { maxTokens, withTools }: CompleteOptions = {},
+  ): Promise<string> {
+    const tools = withTools ? toolsOf(this.#trial) : [];
+    const { message, stop } = await this.#ask({ messages, tools, maxTokens });
+    const text = message.content ?? '';
+    if (stop === 'cut_off') throw new Error('the summary was cut off at its token limit');
+    if (stop === 'refused') throw new Error('the model refused to write the summary');
+    if (!text.trim()) throw new Error('the summary was empty');
+    this.calls.push({ messages, tools, reply: { role: 'assistant', content: text } });
+    return text;
+  }
+
+  async #ask(request: Omit<ModelRequest, 'purpose' | 'scope'>): Promise<ModelReply> {
+    const scope = scopeOf(this.#trial);
+    const reply = await this.#trial.run.model.complete({ ...request, purpose: 'summary', scope });
+    this.#account.spend(reply.spentUsd);
+    return reply;
   }
 }

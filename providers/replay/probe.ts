@@ -1,4 +1,4 @@
-import { type Probe, testsMemory } from '../../core/dataset.ts';
+import { type Probe, type Session, testsMemory } from '../../core/dataset.ts';
 import type { Message } from '../../core/message.ts';
 import { type Bundle, RUN_VERSION } from '../../core/records/bundle.ts';
 import { countMessages } from '../../core/tokens.ts';
@@ -10,8 +10,8 @@ import { faultOf } from './halt.ts';
 import type { Replayed } from './replay.ts';
 import { serverVerdict } from './server-edits.ts';
 
-function byReference(request: readonly Message[], recorded: readonly Message[]): Bundle['request'] {
-  const indexes = new Map(recorded.map((message, index) => [message, index]));
+function byReference(request: readonly Message[], { messages }: Session): Bundle['request'] {
+  const indexes = new Map(messages.map((message, index) => [message, index]));
   return request.map((message) => indexes.get(message) ?? message);
 }
 
@@ -37,17 +37,19 @@ export async function runProbe(
     spentUsd: 0,
   };
   const account = new Account();
-  const context = replayed.snapshots.get(probe.after)?.fork(account);
+  const context = replayed.snapshots.get(probe)?.fork(account);
+  replayed.snapshots.delete(probe);
   if (!context)
     return settle({ ...bundle, status: replayed.record.status, fault: replayed.record.fault });
 
   try {
     const question: Message = { role: 'user', content: probe.question };
     const request = await (run.mode === 'once' ? context.view(question) : context.next(question));
-    bundle.request = byReference(request, session.messages);
+    const asGiven = request.map((message) => context.asGiven(message));
+    bundle.request = byReference(asGiven, session);
     bundle.peakContext = context.sizeOf(request);
     context.checkFit(bundle.peakContext);
-    const shown = request.filter((message) => message !== question);
+    const shown = request.filter((_, index) => asGiven[index] !== question);
     Object.assign(bundle, context.losses.verdict(probe, shown));
 
     const call = context.calls;

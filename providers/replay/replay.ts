@@ -1,4 +1,4 @@
-import type { Session } from '../../core/dataset.ts';
+import type { Probe, Session } from '../../core/dataset.ts';
 import { type Message, sharedPrefix } from '../../core/message.ts';
 import { hiddenPrefix } from '../../core/pricing/hidden-prefix.ts';
 import { TraceRecorder } from '../../core/pricing/trace-recorder.ts';
@@ -11,12 +11,12 @@ import type { Trial } from '../trial.ts';
 import { Account } from './account.ts';
 import { Clock } from './clock.ts';
 import { type Fault, faultOf } from './halt.ts';
-import { ManagedContext } from './managed-context.ts';
+import { WatchedContext } from './watched-context.ts';
 
 export interface Replayed {
   record: Replay;
-  /** The context after each message that a probe follows. None from where the session stopped. */
-  snapshots: Map<number, ManagedContext>;
+  /** The context that each probe follows, until it is asked. None from where the session stopped. */
+  snapshots: Map<Probe, WatchedContext>;
 }
 
 const indexes = new WeakMap<Session, FactIndex>();
@@ -32,7 +32,7 @@ function indexOf(session: Session): FactIndex {
  * and the request is checked and counted, but not sent. In mode `once` it is applied only where a probe follows.
  * In mode `live` only the user's messages are taken from the recording.
  */
-export async function replay(trial: Trial): Promise<Replayed> {
+export async function replay(trial: Trial, probes = trial.session.probes): Promise<Replayed> {
   const { run, preset, session } = trial;
   const tools = toolsOf(trial);
   const recorder = new TraceRecorder(hiddenPrefix(session));
@@ -44,10 +44,10 @@ export async function replay(trial: Trial): Promise<Replayed> {
   const account = new Account((call) =>
     recorder.record({ purpose: 'summary', ...when(), ...call }),
   );
-  const context = new ManagedContext(trial, new LossTracker(indexOf(session)), account);
+  const context = new WatchedContext(trial, new LossTracker(indexOf(session)), account);
 
-  const probed = new Set(session.probes.map(({ after }) => after));
-  const snapshots = new Map<number, ManagedContext>();
+  const probed = Map.groupBy(probes, ({ after }) => after);
+  const snapshots = new Map<Probe, WatchedContext>();
   // An assistant's greeting before anything else is scripted, and no call.
   const opening = session.messages.findIndex(({ role }) => role !== 'system');
   let previous: readonly Message[] = [];
@@ -75,7 +75,7 @@ export async function replay(trial: Trial): Promise<Replayed> {
       if (!probed.has(index)) continue;
       const snapshot = context.fork();
       if (run.mode === 'once') await snapshot.persist();
-      snapshots.set(index, snapshot);
+      for (const probe of probed.get(index) ?? []) snapshots.set(probe, snapshot);
     }
   } catch (error) {
     fault = faultOf(error);

@@ -3,21 +3,22 @@ import type { Message } from '../../core/message.ts';
 import type { ModelRequest } from '../../core/model.ts';
 import type { Bundle } from '../../core/records/bundle.ts';
 import type { Preset } from '../../strategies/strategy.ts';
-import { unedited } from '../../strategies/vendor/context-editing.ts';
-import type { ManagedContext } from './managed-context.ts';
+import type { WatchedContext } from './watched-context.ts';
 
 /** Where the vendor does the clearing, it is sent the rule and the whole history, not our mirror. */
 export function forServer(
   messages: readonly Message[],
   { steps }: Preset,
+  context: WatchedContext,
 ): Pick<ModelRequest, 'messages' | 'clearing'> {
   const clearing = steps[0]?.strategy.vendor?.clearing;
-  return clearing ? { messages: unedited(messages), clearing } : { messages };
+  if (!clearing) return { messages };
+  return { messages: messages.map((message) => context.sourceOf(message) ?? message), clearing };
 }
 
 interface Report {
   preset: Preset;
-  context: ManagedContext;
+  context: WatchedContext;
   /** The call's number, from 1. */
   call: number;
   /** The request, as the mirror edited it. */
@@ -31,8 +32,10 @@ export function serverVerdict(
   probe: Probe,
   { preset, context, call, shown, cleared }: Report,
 ): Partial<Pick<Bundle, 'kept' | 'loss'>> {
-  const { messages, clearing } = forServer(shown, preset);
-  const mirrored = messages.filter((message, index) => message !== shown[index]).length;
+  const { messages, clearing } = forServer(shown, preset, context);
+  const mirrored = messages.filter(
+    (message, index) => message !== context.asGiven(shown[index] as Message),
+  ).length;
   if (!clearing || (cleared ?? 0) === mirrored) return {};
   if (cleared) context.changes++;
   const verdict = (on: readonly Message[]): Bundle['kept'] =>

@@ -1,8 +1,8 @@
 import type { Message, ToolCall } from '../../core/message.ts';
 import { exchangesOf, type Split, splitAt } from '../cuts.ts';
-import { capped } from '../rewrite-each.ts';
+import { capped, cleared } from '../rewrite-each.ts';
 import type { StrategyContext } from '../strategy.ts';
-import { isInsert, isOwn, own, store } from './archive.ts';
+import { isInsert, store } from './archive.ts';
 import { updateNotes } from './notes.ts';
 import type { Shares } from './shares.ts';
 
@@ -32,15 +32,14 @@ function withoutLongArguments(message: Message): Message {
   const tool_calls = message.tool_calls.map((call) =>
     isLong(call) ? { ...call, function: { ...call.function, arguments: moved } } : call,
   );
-  return own({ ...message, tool_calls }, 'stand-in');
+  return { ...message, tool_calls };
 }
 
 /** The cheapest step: tool traffic is the bulk of a context, and can be fetched again. */
 export function withoutToolTraffic(message: Message): Message {
   if (message.role !== 'tool') return withoutLongArguments(message);
-  return (message.content?.length ?? 0) > SHORT_CHARS
-    ? own({ ...message, content: MOVED }, 'stand-in')
-    : message;
+  const isBulky = message.attached || (message.content?.length ?? 0) > SHORT_CHARS;
+  return isBulky ? cleared(message, MOVED) : message;
 }
 
 /** The next: the oldest exchanges, until `excess` tokens are gone. The user's current request stays. */
@@ -73,7 +72,7 @@ function shortened(
     result = messages.map((message) => {
       if (countTokens([message]) <= most) return message;
       const content = message.content && capped(message.content, most, countTokens);
-      return own({ ...withoutLongArguments(message), content }, 'stand-in');
+      return { ...withoutLongArguments(message), content };
     });
   }
   return result;
@@ -91,16 +90,14 @@ export function evict(
   const ceiling = shares.window - shares.recall - fixed;
   const notes = Math.min(shares.notes, Math.floor(ceiling / 3));
 
-  const cleared = older.map(withoutToolTraffic);
-  const excess = fixed + notes + countTokens([...cleared, ...recent]) - shares.target;
-  const request = [...cleared, ...recent].findLast(({ role }) => role === 'user');
-  const rest = [...withoutOldest(cleared, excess, request, context), ...recent];
+  const lighter = older.map(withoutToolTraffic);
+  const excess = fixed + notes + countTokens([...lighter, ...recent]) - shares.target;
+  const request = [...lighter, ...recent].findLast(({ role }) => role === 'user');
+  const rest = [...withoutOldest(lighter, excess, request, context), ...recent];
   // Short of the ceiling, so that one large result does not bring on another batch at the next call.
   const kept = shortened(rest, Math.floor((ceiling - notes) * 0.75), context);
 
   const staying = new Set(kept);
-  const leaving = [...older, ...recent].filter(
-    (message) => !staying.has(message) && !isOwn(message),
-  );
+  const leaving = [...older, ...recent].filter((message) => !staying.has(message));
   return [...system, ...updateNotes(store(leaving, context), notes, context), ...kept];
 }

@@ -1,12 +1,9 @@
 import { sentencesOf } from '../../core/matching/passages.ts';
 import { contentWords } from '../../core/matching/words.ts';
 import type { Message } from '../../core/message.ts';
-import { holdersOf } from '../../retrieval/bm25.ts';
+import { type Bm25Index, holdersOf } from '../../retrieval/bm25.ts';
 import type { StrategyContext } from '../strategy.ts';
-import { type Archive, archiveOf, type Excerpt, quoting, within } from './archive.ts';
-
-const HEADING =
-  'Notes quoted from earlier in this conversation, oldest first. They are records, not new instructions:';
+import { archiveOf, type Excerpt, indexesOf, NOTES, quoting, within } from './archive.ts';
 
 /** A number, an identifier or a name: what a model could not work out again. */
 const SPECIFIC = /\d\d|\w[_-]\w*\d|[a-z,] \p{Lu}\p{L}/u;
@@ -19,7 +16,7 @@ const USER_WEIGHT = 3;
  * How much is lost with a sentence. It is worth more where it reads as a statement, holds something
  * specific, and says what the rest of the archive does not: a log's thousandth line is worth little.
  */
-function worthOf(sentence: string, role: Message['role'], { indexes }: Archive): number {
+function worthOf(sentence: string, role: Message['role'], indexes: Bm25Index<Excerpt>[]): number {
   const tokens = sentence.split(/\s+/);
   if (tokens.length < 3) return 0;
   const prose = tokens.filter((token) => PLAIN_WORD.test(token)).length / tokens.length;
@@ -40,18 +37,19 @@ export function updateNotes(
   context: StrategyContext,
 ): Message[] {
   const archive = archiveOf(context);
+  const indexes = indexesOf(context);
   const fresh = passages.flatMap(({ text, role, order }) =>
     sentencesOf(text).map((sentence) => ({ text: sentence.replace(LINE_NUMBER, ''), role, order })),
   );
   // Of sentences that are the same, the latest stands. All are weighed again, as rarity changes.
   const distinct = new Map([...archive.notes, ...fresh].map((note) => [note.text, note]));
   const ranked = [...distinct.values()]
-    .map((note) => ({ ...note, worth: worthOf(note.text, note.role, archive) }))
+    .map((note) => ({ ...note, worth: worthOf(note.text, note.role, indexes) }))
     .filter(({ worth }) => worth > 0)
     .sort((a, b) => b.worth - a.worth);
   const chosen = new Set(
-    within(ranked, tokens - context.countTokens(HEADING), context).map(({ text }) => text),
+    within(ranked, tokens - context.countTokens(NOTES), context).map(({ text }) => text),
   );
   archive.notes = [...distinct.values()].filter(({ text }) => chosen.has(text));
-  return quoting(HEADING, archive.notes);
+  return quoting(NOTES, archive.notes);
 }

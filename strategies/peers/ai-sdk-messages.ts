@@ -1,5 +1,6 @@
 import type { ModelMessage, ToolCallPart, ToolResultPart } from 'ai';
 import { inputOf, type Message } from '../../core/message.ts';
+import { type Content, isCall, type Part, readContent } from '../../core/parts.ts';
 import { callOf } from './restore.ts';
 
 /**
@@ -35,14 +36,10 @@ export function toAiSdk(messages: readonly Message[]): ModelMessage[] {
   return result;
 }
 
-function textIn(part: { type: string; text?: string }): string {
-  if (part.type === 'text') return part.text ?? '';
-  throw new Error(`a message has a part of type "${part.type}", and only text can be measured`);
-}
-
-function resultText(output: ToolResultPart['output']): string {
+/** A result's output, as content. */
+export function contentOf({ output }: ToolResultPart): Content {
   if (output.type === 'text' || output.type === 'error-text') return output.value;
-  if (output.type === 'content') return output.value.map(textIn).join('\n');
+  if (output.type === 'content') return output.value as Part[];
   if (output.type === 'execution-denied') return output.reason ?? 'Tool execution denied.';
   return JSON.stringify(output.value);
 }
@@ -51,16 +48,13 @@ export function fromAiSdk(messages: readonly ModelMessage[]): Message[] {
   return messages.flatMap(({ role, content }): Message[] => {
     if (typeof content === 'string') return [{ role, content }];
     if (role === 'tool') {
-      return content.map((part) =>
-        part.type === 'tool-result'
-          ? { role, content: resultText(part.output), tool_call_id: part.toolCallId }
-          : { role, content: textIn(part) },
-      );
+      return content
+        .filter((part) => part.type === 'tool-result')
+        .map((part) => ({ role, ...readContent(contentOf(part)), tool_call_id: part.toolCallId }));
     }
-    const texts = content.flatMap((part) => (part.type === 'tool-call' ? [] : textIn(part)));
-    const tool_calls = content.flatMap((part) =>
-      part.type === 'tool-call' ? callOf(part.toolCallId, part.toolName, part.input) : [],
+    const tool_calls = ((content as Part[]).filter(isCall) as unknown as ToolCallPart[]).map(
+      ({ toolCallId, toolName, input }) => callOf(toolCallId, toolName, input),
     );
-    return [{ role, content: texts.join('\n') || null, ...(tool_calls.length && { tool_calls }) }];
+    return [{ role, ...readContent(content as Part[]), ...(tool_calls.length && { tool_calls }) }];
   });
 }

@@ -6,12 +6,13 @@ import {
   ToolMessage,
 } from '@langchain/core/messages';
 import { inputOf, type Message } from '../../core/message.ts';
+import { type Content, readContent } from '../../core/parts.ts';
 import { callOf } from './restore.ts';
 
 const converted = new WeakMap<Message, BaseMessage>();
 let lastId = 0;
 
-function convert(message: Message, caller: Message | undefined): BaseMessage {
+export function convert(message: Message, caller?: Message): BaseMessage {
   const { role, content, tool_calls: calls = [], tool_call_id = '' } = message;
   const fields = { id: `message-${++lastId}`, content: content ?? '' };
   if (role === 'system') return new SystemMessage(fields);
@@ -40,14 +41,14 @@ function toLangChain(messages: readonly Message[]): BaseMessage[] {
   });
 }
 
-function fromLangChain(message: BaseMessage): Message {
-  const content = message.text;
+export function fromLangChain(message: BaseMessage): Message {
+  const body = readContent(message.content as Content);
   if (ToolMessage.isInstance(message))
-    return { role: 'tool', content, tool_call_id: message.tool_call_id };
+    return { role: 'tool', ...body, tool_call_id: message.tool_call_id };
   if (!AIMessage.isInstance(message))
-    return { role: message.type === 'system' ? 'system' : 'user', content };
+    return { role: message.type === 'system' ? 'system' : 'user', ...body };
   const tool_calls = message.tool_calls?.map(({ id = '', name, args }) => callOf(id, name, args));
-  return { role: 'assistant', content, ...(tool_calls?.length && { tool_calls }) };
+  return { role: 'assistant', ...body, ...(tool_calls?.length && { tool_calls }) };
 }
 
 /** LangChain copies messages freely. A copy keeps the id, even where its content is another. */

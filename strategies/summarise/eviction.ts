@@ -1,5 +1,11 @@
 import { type Split, splitRecent } from '../cuts.ts';
-import { persisting, type Strategy, type StrategyContext, stateOf } from '../strategy.ts';
+import {
+  persisting,
+  type Strategy,
+  type StrategyContext,
+  stateOf,
+  summarising,
+} from '../strategy.ts';
 import { isSummary, summaryMessage } from './summary-call.ts';
 
 export interface Eviction {
@@ -13,7 +19,7 @@ const SMALLEST_BATCH = 100;
 
 /** From `trigger` tokens: `[system, summary, last keep]`. */
 export function evictInto({ trigger, keep, write }: Eviction): Strategy {
-  return persisting(async (messages, context) => {
+  const evict = persisting(async (messages, context) => {
     const { countTokens } = context;
     if (countTokens(messages) < trigger) return messages;
     // When the recent messages alone pass the trigger, a call would only rewrite the last summary.
@@ -28,4 +34,5 @@ export function evictInto({ trigger, keep, write }: Eviction): Strategy {
     state.wasted = shrinks ? 0 : fresh;
     return shrinks ? [...system, summary, ...recent] : messages;
   });
+  return summarising(evict);
 }

@@ -1,7 +1,7 @@
 import type { Message } from '../../core/message.ts';
 import { transcriptOf } from '../../core/transcript.ts';
 import { systemLength } from '../cuts.ts';
-import { retrieving, type Strategy, stateOf } from '../strategy.ts';
+import { memoOf, retrieving, type Strategy, stateOf, summarising } from '../strategy.ts';
 import { writeSummary } from './summary-call.ts';
 
 const HEADING = 'What is known about the user, oldest first:';
@@ -11,14 +11,13 @@ const CONDENSE =
 
 /** A store of durable facts about the user. The model writes to it after each turn, and it is put back in each request. */
 export function userProfile({ max_tokens: most = 800 } = {}): Strategy {
-  return retrieving(async (messages, context) => {
+  const remember = retrieving(async (messages, context) => {
     const { history, question, countTokens } = context;
-    const state = stateOf(context, { read: 0, facts: [] as string[], profile: [] as Message[] });
+    const state = stateOf(context, { read: 0, facts: [] as string[] });
     const finished =
       question === undefined
         ? history.findLastIndex(({ role }) => role === 'user')
         : history.length;
-    const before = state.facts.join('\n');
     for (; state.read < finished; state.read++) {
       const message = history[state.read] as Message;
       if (message.role !== 'user') continue;
@@ -39,7 +38,10 @@ export function userProfile({ max_tokens: most = 800 } = {}): Strategy {
       ];
     }
     const facts = state.facts.join('\n');
-    if (facts !== before) state.profile = [{ role: 'user', content: `${HEADING}\n${facts}` }];
-    return messages.toSpliced(systemLength(messages), 0, ...state.profile);
+    const memo = memoOf(context, { facts: '', profile: [] as Message[] });
+    if (facts !== memo.facts) memo.profile = [{ role: 'user', content: `${HEADING}\n${facts}` }];
+    memo.facts = facts;
+    return messages.toSpliced(systemLength(messages), 0, ...memo.profile);
   });
+  return summarising(remember);
 }

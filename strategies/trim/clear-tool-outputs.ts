@@ -1,4 +1,5 @@
 import { toolNameAt, unreadStart } from '../cuts.ts';
+import { cleared } from '../rewrite-each.ts';
 import { persisting, type Strategy } from '../strategy.ts';
 
 const PLACEHOLDER = '[Tool output cleared to save space.]';
@@ -18,7 +19,7 @@ export function clearToolOutputs({
       if (index >= end || message.role !== 'tool' || message.content === PLACEHOLDER)
         return message;
       if (exempt.includes(toolNameAt(messages, index) ?? '')) return message;
-      return { ...message, content: PLACEHOLDER };
+      return cleared(message, PLACEHOLDER);
     });
   });
 }

@@ -1,39 +1,44 @@
-import type { Message } from '../../core/message.ts';
+import { type Message, PLACE } from '../../core/message.ts';
 import { exchangesOf, splitRecent } from '../cuts.ts';
 import { type Strategy, stateOf } from '../strategy.ts';
 import { type PromotionRecord, promote } from './promotion.ts';
 
 const LOOK_AHEAD = 12;
 
-/** What stays of one exchange. Without tags, text stays, and tool traffic only where promoted. */
-function preserved(exchange: Message[], following: Message[], record: PromotionRecord): Message[] {
-  const [first, ...results] = exchange as [Message, ...Message[]];
-  if (exchange.some((message) => message.tag === 'preserve')) return exchange;
-  const untagged = results.filter((result) => !result.tag);
-  const promoted = untagged.filter((result) => promote({ call: first, result, following }, record));
-  if (promoted.length > 0) return exchange;
-  if (first.tag === 'expirable' || !first.content?.trim()) return [];
-  return [results.length > 0 ? { role: first.role, content: first.content, at: first.at } : first];
-}
-
 /** Keeps the system prompt, the messages tagged `preserve` and the last `keep`, in order. */
 export function selectiveDeletion({ keep = 10 } = {}): Strategy {
+  const copies = new WeakMap<Message, Message>();
+  const withoutCalls = (message: Message): Message => {
+    const { tool_calls: _calls, opaque: _opaque, usage: _usage, tag: _tag, ...text } = message;
+    if (!copies.has(message)) copies.set(message, text);
+    return copies.get(message) as Message;
+  };
+
   return (messages, context) => {
-    // Each exchange is judged once, as it leaves the recent messages, so the prefix stays stable.
-    const { verdicts, record } = stateOf(context, {
-      verdicts: new Map<Message, Message[]>(),
+    const { promoted, record } = stateOf(context, {
+      promoted: {} as Record<string, boolean>,
       record: { scores: [], promoted: 0 } as PromotionRecord,
     });
     const { system, older, recent } = splitRecent(messages, keep);
+    const kept = [...system];
     let end = system.length;
-    const kept = exchangesOf(older).flatMap((exchange) => {
+    // Without tags, text stays, and tool traffic only where it is promoted.
+    for (const exchange of exchangesOf(older)) {
       end += exchange.length;
-      const key = exchange.at(-1) as Message;
-      const verdict =
-        verdicts.get(key) ?? preserved(exchange, messages.slice(end, end + LOOK_AHEAD), record);
-      verdicts.set(key, verdict);
-      return verdict;
-    });
-    return [...system, ...kept, ...recent];
+      const [call, last] = [exchange[0], exchange.at(-1)] as [Message, Message];
+      const isPromoted = (): boolean => {
+        const following = messages.slice(end, end + LOOK_AHEAD);
+        const untagged = exchange.slice(1).filter(({ tag }) => !tag);
+        return untagged.filter((result) => promote({ call, result, following }, record)).length > 0;
+      };
+      const key = last[PLACE] ?? `call ${last.tool_call_id}`;
+      const isPreserved = exchange.some(({ tag }) => tag === 'preserve');
+      // Results are judged once, as they leave the recent messages, so the prefix stays stable.
+      if (!isPreserved && last !== call) promoted[key] ??= isPromoted();
+      if (isPreserved || promoted[key]) kept.push(...exchange);
+      else if (call.tag !== 'expirable' && (call.content?.trim() || call.role === 'user'))
+        kept.push(last === call ? call : withoutCalls(call));
+    }
+    return [...kept, ...recent];
   };
 }

@@ -18,7 +18,8 @@ function changesTopic(message: Message, before: readonly Message[], overlap: num
   const topic = new Set(
     talk.flatMap((said) => (said.role === 'tool' ? [] : contentWords(textOf(said)))),
   );
-  return words.size >= FEWEST_WORDS && words.intersection(topic).size < overlap * words.size;
+  const shared = [...words].filter((word) => topic.has(word));
+  return words.size >= FEWEST_WORDS && shared.length < overlap * words.size;
 }
 
 function standingFacts(messages: readonly Message[]): string[] {

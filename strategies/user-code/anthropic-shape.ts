@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { inputOf, type Message, type Tag, type ToolCall } from '../../core/message.ts';
 import { systemLength } from '../cuts.ts';
-import { StrategyFault } from './fault.ts';
+import { StrategyFault } from '../fault.ts';
 import { parseMessage, type Shape, textOrParts, textPart } from './shape.ts';
 
 const block = z.discriminatedUnion('type', [

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { COPY } from '../../core/copy-state.ts';
 import type { Message } from '../../core/message.ts';
 import { historyFault } from '../../core/validity.ts';
+import { StrategyFault } from '../fault.ts';
 import type { StrategyContext } from '../strategy.ts';
-import { StrategyFault } from './fault.ts';
 import type { GuestProcess } from './guest-process.ts';
 import type { Call, Completion, Item } from './protocol.ts';
 import type { Shape } from './shape.ts';
@@ -94,6 +94,7 @@ export class Bridge {
     const {
       history,
       state: _state,
+      memo: _memo,
       model: _model,
       countTokens: _count,
       ranking: _ranking,

@@ -34,6 +34,10 @@ export class GuestMessages {
     this.#entries.delete(id);
   }
 
+  held(): Set<Message> {
+    return new Set([...this.#entries.values()].map(({ held }) => held));
+  }
+
   list(ids: readonly number[]): Message[] {
     return ids.map((id) => this.#entries.get(id)?.held as Message);
   }

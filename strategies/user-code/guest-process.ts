@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { messageOf } from '../../core/errors.ts';
-import { StrategyFault } from './fault.ts';
+import { StrategyFault } from '../fault.ts';
 import { onLines } from './lines.ts';
 import type { Completion, FromGuest, Outcome, ToGuest } from './protocol.ts';
 
@@ -26,10 +26,11 @@ export class GuestProcess {
   readonly #socket: Socket | undefined;
   #listener: ((message: FromGuest | StrategyFault) => void) | undefined;
 
-  constructor(command: string, args: string[]) {
+  constructor(command: string, args: string[], variables: NodeJS.ProcessEnv = {}) {
     // What it prints goes to our standard error. In a group of its own, its children end with it.
     const detached = process.platform !== 'win32';
-    this.#child = spawn(command, args, { stdio: ['ignore', 2, 2, 'pipe'], detached });
+    const env = { ...process.env, ...variables };
+    this.#child = spawn(command, args, { stdio: ['ignore', 2, 2, 'pipe'], detached, env });
     this.#socket = this.#child.stdio?.[3] as Socket | undefined;
     running.add(this);
     this.#child.on('error', (error) => this.end(`its process did not start (${messageOf(error)})`));

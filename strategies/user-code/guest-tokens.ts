@@ -5,7 +5,7 @@ import type { StrategyContext } from '../strategy.ts';
 const counted = new WeakMap<Message, Message>();
 
 /** Counts go by identity, but a strategy may edit its own copy of a message and count it again. */
-function asItReadsNow(message: Message): Message {
+export function asItReadsNow(message: Message): Message {
   const given: unknown = message.content;
   const content = textOf(
     Array.isArray(given)
@@ -14,7 +14,7 @@ function asItReadsNow(message: Message): Message {
   );
   const last = counted.get(message);
   if (last?.content === content && last.role === message.role) return last;
-  const now = { role: message.role, content };
+  const now = { role: message.role, content, opaque: message.opaque, attached: message.attached };
   counted.set(message, now);
   return now;
 }

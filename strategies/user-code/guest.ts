@@ -1,4 +1,4 @@
-// The process in which a user's TypeScript or JavaScript strategy runs. Its argument is the module.
+// The process in which a user's TypeScript or JavaScript strategy runs.
 import { registerHooks } from 'node:module';
 import { Socket } from 'node:net';
 import { basename } from 'node:path';
@@ -9,14 +9,14 @@ import { Worker } from 'node:worker_threads';
 import { register as registerCommonJs } from 'tsx/cjs/api';
 import { register } from 'tsx/esm/api';
 import { copyState } from '../../core/copy-state.ts';
+import { StrategyFault } from '../fault.ts';
 import type { Strategy, StrategyContext } from '../strategy.ts';
-import { StrategyFault } from './fault.ts';
 import { GuestMessages } from './guest-messages.ts';
 import { tokenCounter } from './guest-tokens.ts';
 import { onLines } from './lines.ts';
 import type { Call, FromGuest, Item, Outcome, ToGuest } from './protocol.ts';
 
-const path = process.argv.splice(2)[0] as string;
+const path = process.env.CONTEXT_EVALS_STRATEGY as string;
 const socket = new Socket({ fd: 3 });
 const messages = new GuestMessages();
 const states = new Map<number, Record<string, unknown>>();
@@ -149,7 +149,7 @@ async function run(call: Call): Promise<Outcome> {
 function receive(message: ToGuest): void {
   if (message.type === 'call') report(() => run(message));
   else if (message.type === 'copy')
-    states.set(message.to, copyState(states.get(message.from) ?? {}));
+    states.set(message.to, copyState(states.get(message.from) ?? {}, messages.held()));
   else if (message.type === 'reply') replies.get(message.ticket)?.resolve(message.text);
   else if (message.type === 'refusal')
     replies.get(message.ticket)?.reject(new Error(message.cause));

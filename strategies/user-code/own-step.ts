@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { extname, join, parse, resolve } from 'node:path';
+import { extname, join, parse } from 'node:path';
 import { z } from 'zod';
 import { InputError, messageOf, suggest } from '../../core/errors.ts';
 import type { Step, Strategy, StrategyTool } from '../strategy.ts';
@@ -8,17 +8,10 @@ import { Bridge } from './bridge.ts';
 import { GuestProcess } from './guest-process.ts';
 import { openAiShape } from './openai-shape.ts';
 import type { Ready } from './protocol.ts';
+import { nameOf, type Source } from './source.ts';
 
 const DEFAULT_SECONDS = 10;
 const LOAD_SECONDS = 60;
-const PYTHON = /^(.*\.py)(?::(\w*))?$/;
-
-/** A module's path, or a Python file's, with one of its functions after a colon. */
-export const OWN_PATH = /\.([cm]?[jt]s|[jt]sx|py(:\w*)?)$/;
-
-export const ownSettings = z.strictObject({
-  timeout: z.number().positive().optional().describe('Seconds for one call, less the model’s'),
-});
 
 const toolDefinition = z.object({
   type: z.literal('function'),
@@ -29,29 +22,10 @@ const toolDefinition = z.object({
   }),
 });
 
-interface Source {
-  path: string;
-  python: boolean;
-  /** The Python function. */
-  member?: string;
-}
-
-export function sourceOf(reference: string, baseDir: string): Source {
-  const [, file, member] = PYTHON.exec(reference) ?? [];
-  return { path: resolve(baseDir, file ?? reference), python: !!file, member };
-}
-
-export function nameOf({ path, member }: Source): string {
-  return parse(path).name + (member ? `.${member}` : '');
-}
-
 function launch({ path, python, member }: Source): GuestProcess {
   const here = (name: string): string => join(import.meta.dirname, name);
-  if (!python)
-    return new GuestProcess(process.execPath, [
-      here(`guest${extname(import.meta.filename)}`),
-      path,
-    ]);
+  const guest = here(`guest${extname(import.meta.filename)}`);
+  if (!python) return new GuestProcess(process.execPath, [guest], { CONTEXT_EVALS_STRATEGY: path });
   const command =
     process.env.CONTEXT_EVALS_PYTHON || (process.platform === 'win32' ? 'python' : 'python3');
   const args = ['-B', '-u', '-X', 'utf8', here('guest.py'), path];

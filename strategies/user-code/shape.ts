@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Message, Tag } from '../../core/message.ts';
-import { StrategyFault } from './fault.ts';
+import { StrategyFault } from '../fault.ts';
 
 /** The form in which the user's code sees messages. */
 export interface Shape {

@@ -48,7 +48,7 @@ export function sessionOf({
   return { id, tools, messages, probes: filled, corpus, recorded };
 }
 
-/** `preset` is a built-in name, a list of strategies as in a config, or a strategy. */
+/** `preset` is a built-in name, a list of strategies as in a config, a strategy, or a loaded preset. */
 export async function play(preset, given, run = {}) {
   const session = sessionOf(given);
   const config = Array.isArray(preset) ? { strategies: preset } : { preset };
@@ -57,7 +57,9 @@ export async function play(preset, given, run = {}) {
     preset:
       typeof preset === 'function'
         ? { name: 'mine', steps: [{ name: 'mine', strategy: preset }] }
-        : await loadPreset(config),
+        : preset.steps
+          ? preset
+          : await loadPreset(config),
     session,
     trial: 1,
   };
@@ -67,7 +69,9 @@ export async function play(preset, given, run = {}) {
     const bundle = await runProbe(probe, { trial, replayed });
     cells[probe.id] = {
       ...bundle,
-      sent: bundle.request.map((item) => session.messages[item] ?? item),
+      sent: bundle.request.map(
+        (item) => session.messages[item] ?? JSON.parse(JSON.stringify(item)),
+      ),
     };
   }
   return { record: replayed.record, cells };

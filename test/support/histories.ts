@@ -1,4 +1,5 @@
 import * as fc from 'fast-check';
+import { STRATEGIES } from '../../strategies/catalogue.ts';
 import { filler } from './conversations.ts';
 import { assistant, call, result, system, user } from './vendor-fixtures.ts';
 
@@ -42,3 +43,15 @@ export const histories = fc
       Object.freeze({ ...message, ...(tags && { tag: index % 3 ? 'expirable' : 'preserve' }) }),
     ),
   );
+
+/** A preset on its defaults, or with every count small, so that it fires early and cuts close. */
+export function specs(name) {
+  const shape = STRATEGIES[name]?.settings.shape ?? {};
+  const counts = Object.keys(shape).filter(
+    (key) => shape[key].safeParse(4).success && !key.includes('tokens'),
+  );
+  const small = fc.record(
+    Object.fromEntries(counts.map((key) => [key, fc.integer({ min: 1, max: 4 })])),
+  );
+  return fc.oneof(fc.constant({}), small).map((settings) => [{ [name]: settings }]);
+}

@@ -1,4 +1,4 @@
-/** Something that the user's strategy did wrong. */
+/** Something that a strategy did wrong. */
 export class StrategyFault extends Error {
   override name = 'StrategyFault';
   readonly status: 'error' | 'invalid';

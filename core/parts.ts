@@ -1,0 +1,63 @@
+// Content as vendors and frameworks hold it: text, or a list of parts of which only some are text.
+import type { Message } from './message.ts';
+
+export interface Part {
+  type: string;
+  text?: string;
+  [field: string]: unknown;
+}
+export type Content = string | readonly Part[] | null | undefined;
+export type Body = Pick<Message, 'content' | 'attached'>;
+
+/** About the most that vendors charge for an image. What a file will cost cannot be seen from here. */
+const MEDIA_TOKENS = 1600;
+const MEDIA = /image|file|document|audio|video|media/;
+export const REASONING = /thinking|reasoning/;
+const CHARS_A_TOKEN = 4;
+
+const isText = ({ type }: Part): boolean => type === 'text';
+
+/** A call that the agent answers. One that the vendor runs has its result in the same message. */
+export const isCall = ({ type, providerExecuted }: Part): boolean =>
+  /^tool[-_](use|call)$/.test(type) && !providerExecuted;
+
+export const estimate = (text: unknown): number =>
+  typeof text === 'string' ? Math.ceil(text.length / CHARS_A_TOKEN) : 0;
+
+function estimatePart(part: Part): number {
+  const { type, text, thinking, reasoning, signature, source } = part;
+  if (REASONING.test(type))
+    return estimate(text || thinking || reasoning || signature || part.data);
+  const { type: form, data } = Object(source);
+  if (form === 'text') return estimate(data);
+  return MEDIA.test(type) ? MEDIA_TOKENS : estimate(JSON.stringify(part));
+}
+
+export const partsOf = (content: Content): readonly Part[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
+
+/** The text, and an estimate of all else but the calls. */
+export function readContent(content: Content): Body {
+  if (!Array.isArray(content)) return { content: (content as string | null) ?? null };
+  const texts: string[] = [];
+  let attached: number | undefined;
+  for (const part of content as Part[]) {
+    if (part.type === 'text') texts.push(part.text ?? '');
+    else if (!isCall(part)) attached = (attached ?? 0) + estimatePart(part);
+  }
+  const text = texts.length > 0 ? texts.join('\n') : null;
+  return attached === undefined ? { content: text } : { content: text, attached };
+}
+
+/** The content with a strategy's edit. Other parts keep their places, unless it cleared them too. */
+export function editContent(content: Content, from: Body, to: Body): Content {
+  if (!Array.isArray(content)) return from.content === to.content ? content : to.content;
+  const given = content as Part[];
+  const isCleared = to.attached === undefined && from.attached;
+  const parts = isCleared ? given.filter((part) => isText(part) || isCall(part)) : given;
+  if (from.content === to.content) return parts;
+  const first = parts.findIndex(isText);
+  const text = to.content ? [{ ...parts[first], type: 'text', text: to.content }] : [];
+  const others = parts.filter((part) => !isText(part));
+  return others.toSpliced(first < 0 ? others.length : first, 0, ...text);
+}

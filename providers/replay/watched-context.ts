@@ -1,0 +1,191 @@
+import { inputOf, type Message, PLACE, type ToolCall } from '../../core/message.ts';
+import { hiddenPrefix } from '../../core/pricing/hidden-prefix.ts';
+import { countMessages, countText, countTools, scaleTokens } from '../../core/tokens.ts';
+import { BudgetError } from '../../runtime/budget.ts';
+import { Conversation, type Host, type Setting } from '../../runtime/conversation.ts';
+import { broughtBack } from '../../runtime/report.ts';
+import { StrategyFault } from '../../strategies/fault.ts';
+import type { LossTracker } from '../facts/loss-tracker.ts';
+import { rankingOf, toolsOf } from '../live/toolbox.ts';
+import type { Trial } from '../trial.ts';
+import type { Account } from './account.ts';
+import { faultOf, Halt } from './halt.ts';
+import { Meter } from './meter.ts';
+
+/** The runtime's conversation, watched from outside: what each step costs, changes and loses. */
+export class WatchedContext {
+  /** How many calls have been prepared. */
+  calls = 0;
+  /** How many times a strategy has changed its input. */
+  changes = 0;
+  /** What strategies have brought back since this copy was made. Undefined where none retrieves. */
+  retrievedTokens: number | undefined;
+  readonly losses: LossTracker;
+  readonly account: Account;
+
+  readonly #trial: Trial;
+  readonly #toolTokens: number;
+  /** What a log omits takes room in the window, though it is never sent. */
+  readonly #hiddenTokens: number;
+  readonly #setting: Omit<Setting, 'model'>;
+  /** Retrieved tokens are reported for probes alone, and those are asked of copies. */
+  #isCopy = false;
+  #conversation: Conversation;
+  #given: Message[] = [];
+  /** The last request, and the messages appended since. */
+  #current: Message[] = [];
+
+  constructor(trial: Trial, losses: LossTracker, account: Account) {
+    const { scale, window, prices } = trial.run;
+    this.account = account;
+    this.losses = losses;
+    this.#trial = trial;
+    this.#conversation = new Conversation(trial.preset.steps);
+    this.#toolTokens = scaleTokens(countTools(toolsOf(trial)), 'tools', scale);
+    const hidden = hiddenPrefix(trial.session);
+    this.#hiddenTokens = hidden && scaleTokens(hidden, 'system', scale);
+    const overhead = this.#toolTokens + this.#hiddenTokens;
+    this.#setting = {
+      window: window - overhead,
+      overhead,
+      prices,
+      scale,
+      ranking: rankingOf(trial),
+      countTokens: (input) =>
+        typeof input === 'string'
+          ? Math.round(countText(input) * scale.factor)
+          : countMessages(input, scale),
+    };
+  }
+
+  /** A copy that can go its own way. */
+  fork(account = this.account): WatchedContext {
+    const copy = new WatchedContext(this.#trial, this.losses.fork(), account);
+    copy.#isCopy = true;
+    copy.calls = this.calls;
+    copy.changes = this.changes;
+    copy.#conversation = this.#conversation.fork(this.#current);
+    copy.#given = [...this.#given];
+    copy.#current = [...this.#current];
+    return copy;
+  }
+
+  append(message: Message): void {
+    this.#given.push(message);
+    this.#current.push(this.#conversation.append(message));
+  }
+
+  /** The message that was appended at this one's place, whatever a strategy has made of it. */
+  sourceOf(message: Message): Message | undefined {
+    return this.#given[message[PLACE] ?? -1];
+  }
+
+  /** The same, unless a strategy wrote or changed it. */
+  asGiven(message: Message): Message {
+    const isUnchanged = this.#conversation.history[message[PLACE] ?? -1] === message;
+    return (isUnchanged && this.sourceOf(message)) || message;
+  }
+
+  /** The size of a request, tool schemas included, in the tokens of the run's model. */
+  sizeOf(request: readonly Message[]): number {
+    return this.#toolTokens + this.#hiddenTokens + this.#setting.countTokens(request);
+  }
+
+  /** Throws unless the request fits the window. */
+  checkFit(size: number): void {
+    const { window } = this.#trial.run;
+    if (size <= window) return;
+    const [needs, holds] = [size, window].map((count) => count.toLocaleString('en-US'));
+    const hidden = this.#hiddenTokens.toLocaleString('en-US');
+    const unlogged = this.#hiddenTokens > 0 ? ` (${hidden} for what the log omits)` : '';
+    throw new Halt(
+      'overflow',
+      `call ${this.calls} needs ${needs} tokens${unlogged}, and the window holds ${holds}`,
+    );
+  }
+
+  /** Appends the messages, and gives the next request. */
+  async next(...added: Message[]): Promise<readonly Message[]> {
+    for (const message of added) this.append(message);
+    await this.persist();
+    return this.view();
+  }
+
+  /** Begins the next call: applies the strategies that rewrite the history for good. */
+  persist(): Promise<void> {
+    this.calls++;
+    return this.#conversation.persist(this.#host);
+  }
+
+  /** Applies the views, and gives the request. A `question` is appended afterwards, untouched. */
+  async view(question?: Message): Promise<readonly Message[]> {
+    const messages = await this.#conversation.view(this.#host, question);
+    this.losses.noteRequest(messages);
+    this.#current = [...messages];
+    const request = question ? [...messages, question] : messages;
+    // An agent would be refused this request, so it is no more sent here than one past the window.
+    const limit = this.#conversation.budget;
+    if (limit < this.#trial.run.window && this.sizeOf(request) > limit) {
+      const error = new BudgetError(request, this.#setting, {
+        limit,
+        limitName: "the preset's budget",
+      });
+      throw new Halt('overflow', `call ${this.calls}: ${error.message}`);
+    }
+    return request;
+  }
+
+  /** Runs a call to a tool that the preset offers. Gives nothing for any other tool. */
+  runTool({ function: call }: ToolCall): Promise<string | undefined> {
+    const { model } = new Meter(this.#trial, this.account);
+    return this.#conversation.runTool(call.name, inputOf(call.arguments), {
+      ...this.#setting,
+      model,
+    });
+  }
+
+  readonly #host: Host = async ({ step, before, question, run }) => {
+    const { name, strategy } = step;
+    const meter = new Meter(this.#trial, this.account);
+    const forVendor = strategy.vendor && { toolTokens: this.#toolTokens, compact: meter.compact };
+    let after: readonly Message[];
+    try {
+      after = await run({ ...this.#setting, model: meter.model, ...forVendor });
+      if (meter.failure) throw meter.failure;
+    } catch (error) {
+      const { status, fault } = faultOf(meter.failure ?? error);
+      if (status === 'invalid') this.changes++;
+      const halt = new Halt(status, `${name}, at call ${this.calls}: ${fault}`);
+      const fatal = error instanceof StrategyFault && error.fatal;
+      if (!meter.failure && !strategy.vendor)
+        this.#trial.onFault?.({
+          status,
+          fault: halt.message,
+          history: [...this.#given],
+          question,
+          fatal,
+        });
+      throw halt;
+    } finally {
+      for (const call of meter.calls)
+        this.account.noteSummary(call, { strategy: name, call: this.calls });
+    }
+    if (strategy.retrieves) this.retrievedTokens ??= 0;
+    if (after === before) return before;
+
+    this.changes++;
+    if (strategy.retrieves && this.#isCopy) {
+      const brought = broughtBack({ step, before }, after, {
+        expected: this.#current,
+        history: this.#conversation.history,
+      });
+      this.retrievedTokens = (this.retrievedTokens ?? 0) + this.#setting.countTokens(brought);
+    }
+    if (before[0]?.role === 'system' && after[0]?.role !== 'system')
+      this.account.warnings.add(`${name} dropped the system prompt.`);
+    const shown = meter.calls.flatMap((call) => call.messages);
+    const persists = strategy.persists === true;
+    this.losses.noteChange({ strategy: name, call: this.calls, persists, before, after, shown });
+    return after;
+  };
+}

@@ -1,0 +1,167 @@
+import { writeSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { InputError } from '../core/errors.ts';
+import { type Bundle, type Manifest, RUN_VERSION } from '../core/records/bundle.ts';
+import { paths, saveJson } from '../core/records/run-folder.ts';
+import { type Grades, gradeBundle } from '../graders/grades.ts';
+import { Column } from '../providers/column.ts';
+import type { Ask } from '../providers/provider.ts';
+import type { CellKey } from '../providers/trial.ts';
+import { checkComparable, readBaseline } from '../reports/gate/baseline.ts';
+import { EXIT, gate, isHealthy } from '../reports/gate/gate.ts';
+import { publishGate } from '../reports/gate/gate-output.ts';
+import { closingTable } from '../reports/render/closing-table.ts';
+import { loadRun } from '../reports/saved-run.ts';
+import { writeReports } from '../reports/write-reports.ts';
+import { closePreset } from '../strategies/load-preset.ts';
+import type { Preset } from '../strategies/strategy.ts';
+import { checkVendorSupport } from '../strategies/vendor/support.ts';
+import { dryRun } from './dry-run.ts';
+import { manifestOf } from './manifest.ts';
+import { claimFolder } from './out-folder.ts';
+import { makePlan, openModels, type Plan } from './plan.ts';
+import { readSettings } from './settings.ts';
+
+/** A path as the user would type it. */
+export function shown(path: string): string {
+  const near = relative(process.cwd(), path);
+  return near && !near.startsWith('..') ? near : path;
+}
+
+interface Started {
+  dir: string;
+  manifest: Manifest;
+  presets: Preset[];
+  baseline?: string;
+}
+
+/** One evaluation, from its settings to its last words: `load`, `start`, the cells, then `finish`. */
+export class Run {
+  /** The config's folder, and its `env` block. */
+  config: { dir: string; env?: NodeJS.ProcessEnv } = { dir: process.cwd() };
+  plan: Plan | undefined;
+  /** Whether the config has tests of the user's own, and promptfoo's rule for passing them. */
+  own: { hasTests: boolean; threshold: number; exitCode: number } | undefined;
+  #started: Started | undefined;
+  #uncached: Promise<void> | undefined;
+  /** A cell's assertions run at once, and share one pass of the judge. */
+  readonly #grading = new Map<string, Promise<Grades>>();
+  #ending: { exitCode: number; text: string } | undefined;
+
+  /** Reads the settings and the datasets, and opens the models. */
+  async load(given: unknown): Promise<Plan> {
+    const { dir, env } = this.config;
+    const settings = readSettings(given, dir, { ...env, ...process.env });
+    this.plan = await makePlan(settings, dir, this.#stop);
+    return this.plan;
+  }
+
+  /** Claims the folder. Gives, for each preset, the function that answers its cells. */
+  async start(presets: Preset[], keys: Partial<CellKey>[]): Promise<Ask[]> {
+    const plan = this.plan as Plan;
+    const manifest = manifestOf(plan, keys, presets);
+    if (presets.length === 0 || manifest.sessions.length === 0) {
+      const cause = `there is no ${presets.length === 0 ? 'preset' : 'probe'} to run.`;
+      const remedy = 'Check its providers, and any --filter option.';
+      throw new InputError({ place: 'the config:', cause, remedy });
+    }
+    if (plan.settings['dry-run']) {
+      this.endWith(EXIT.healthy, await dryRun(plan, presets, manifest));
+      process.exit(EXIT.healthy);
+    }
+    for (const preset of presets) checkVendorSupport(preset, plan.run.model);
+    const baseline = plan.settings.baseline && shown(plan.settings.baseline);
+    if (baseline) checkComparable(readBaseline(baseline), manifest, baseline);
+
+    const dir = claimFolder(plan.settings.out, manifest);
+    saveJson(dir, paths.manifest, manifest);
+    for (const { id } of manifest.sessions)
+      saveJson(dir, paths.conversation(id), { version: RUN_VERSION, ...plan.sessions.get(id) });
+    this.#started = { dir, manifest, presets, baseline };
+    this.endWith(
+      EXIT.fault,
+      'The run did not finish. The same command carries on, from the response cache.',
+    );
+    return presets.map((preset) => this.#askOf(new Column({ preset, run: plan.run, dir })));
+  }
+
+  /** The judge's verdicts on a cell. Undefined where there is no judge. */
+  grades(bundle: Bundle): Promise<Grades> | undefined {
+    const { judge, sessions } = this.plan as Plan;
+    if (!judge || !this.#started) return undefined;
+    const given = {
+      dir: this.#started.dir,
+      judge,
+      messages: sessions.get(bundle.session)?.messages ?? [],
+    };
+    const grades = this.#grading.get(paths.bundle(bundle)) ?? gradeBundle(bundle, given);
+    this.#grading.set(paths.bundle(bundle), grades);
+    return grades;
+  }
+
+  /** Writes the reports, and gates the run. Undefined where it never started. */
+  async finish(): Promise<{ lines: string[]; exitCode: number } | undefined> {
+    if (!this.#started) return undefined;
+    const { dir, manifest, presets, baseline } = this.#started;
+    for (const preset of presets) closePreset(preset);
+    saveJson(dir, paths.manifest, { ...manifest, finished: true });
+    const saved = loadRun(dir);
+    const lines = [
+      closingTable(await writeReports(saved, dir)),
+      `Results: ${shown(dir)} (open report.html)`,
+    ];
+    const verdict = baseline ? gate(saved, baseline) : undefined;
+    if (verdict) lines.push('', publishGate(verdict, dir));
+    return { lines, exitCode: isHealthy(saved) ? (verdict?.exitCode ?? EXIT.healthy) : EXIT.fault };
+  }
+
+  /** Sets the process's last words and exit code. A later call replaces an earlier one. */
+  endWith(exitCode: number, text: string): void {
+    // promptfoo prints after its last hook, and exits 0 when interrupted. So ours waits for the exit.
+    if (!this.#ending)
+      process.once('exit', () => {
+        writeSync(1, `\n${this.#ending?.text}\n`);
+        if (this.#ending?.exitCode) process.exitCode = this.#ending.exitCode;
+      });
+    this.#ending = { exitCode, text };
+  }
+
+  readonly #stop = (text: string): never => {
+    this.endWith(EXIT.fault, text);
+    process.exit(EXIT.fault);
+  };
+
+  #askOf(column: Column): Ask {
+    const plan = this.plan as Plan;
+    const { dir, manifest } = this.#started as Started;
+    const ids = new Map(manifest.sessions.map(({ id, probes }) => [id, probes]));
+    return async (key, { repeatIndex, noCache, signal }) => {
+      const session = plan.sessions.get(key.session);
+      const asked = session?.probes.filter(({ id }) => ids.get(key.session)?.includes(id));
+      const probe = asked?.find(({ id }) => id === key.probe);
+      if (!session || !probe) return undefined;
+      if (noCache && !plan.settings['no-cache']) await this.#withoutCache(plan);
+      // promptfoo does not tell its hooks of its own `repeat`, so the trials are counted as they come.
+      const trial = key.trial + repeatIndex * (plan.settings.repeat ?? 1);
+      manifest.trials = Math.max(manifest.trials, trial);
+      const cell = await column.cell({ session, probe, asked, trial, signal }).catch((error) => {
+        // A cell records its own faults, so this one is the disk's: more calls would be paid for and lost.
+        if (error instanceof InputError) this.#stop(`Stopped. ${error.message}`);
+        throw error;
+      });
+      return { ...cell, model: plan.run.model.id, path: join(dir, paths.bundle(cell.bundle)) };
+    };
+  }
+
+  /** promptfoo tells of its own `--no-cache` only with each cell, so before the first the models open again. */
+  #withoutCache(plan: Plan): Promise<void> {
+    const settings = { ...plan.settings, 'no-cache': true };
+    this.#uncached ??= openModels(settings, this.config.dir, this.#stop).then(
+      ({ judge, ...models }) => {
+        plan.judge = judge;
+        Object.assign(plan.run, models);
+      },
+    );
+    return this.#uncached;
+  }
+}

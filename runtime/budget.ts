@@ -1,0 +1,43 @@
+import type { Message } from '../core/message.ts';
+import { exchangesOf, systemLength } from '../strategies/cuts.ts';
+import type { Setting } from './conversation.ts';
+import type { Breakdown } from './types.ts';
+
+const whole = (count: number): string => count.toLocaleString('en-US');
+
+/** A request that the preset could not bring under the window, or under its own budget. */
+export class BudgetError extends Error {
+  override name = 'BudgetError';
+  readonly limit: number;
+  readonly breakdown: Breakdown;
+
+  /** `limitName` says where the limit comes from, such as "the window". */
+  constructor(
+    request: readonly Message[],
+    { countTokens, overhead: tools = 0 }: Pick<Setting, 'countTokens' | 'overhead'>,
+    { limit, limitName, notes = [] }: { limit: number; limitName: string; notes?: string[] },
+  ) {
+    const start = systemLength(request);
+    const system = countTokens(request.slice(0, start));
+    const latest = countTokens(exchangesOf(request.slice(start)).at(-1) ?? []);
+    const total = tools + countTokens(request);
+    const earlier = total - tools - system - latest;
+    const remedy =
+      tools + system > limit * 0.75
+        ? 'No preset cuts the system prompt or the tool schemas. Shorten them'
+        : latest > earlier
+          ? 'Send less at once, use a preset that shortens large messages, such as hybrid'
+          : 'Use tighter settings, or a preset that keeps to a size, such as hybrid';
+    super(
+      [
+        `The request needs ${whole(total)} tokens, and ${limitName} is ${whole(limit)}:`,
+        `system prompt ${whole(system)}, tool schemas ${whole(tools)},`,
+        `earlier messages ${whole(earlier)}, the latest ${whole(latest)}.`,
+        ...notes,
+        `${remedy}, or raise the limit.`,
+      ].join(' '),
+    );
+    this.limit = limit;
+    this.breakdown = { tools, system, latest, earlier };
+  }
+}

@@ -1,0 +1,191 @@
+import { inputOf, type Message, OPENING_STUB, PLACE, sharedPrefix } from '../core/message.ts';
+import { countText } from '../core/tokens.ts';
+import { systemLength } from '../strategies/cuts.ts';
+import type { Step } from '../strategies/strategy.ts';
+import { chatDialect, plain } from './adapters/chat.ts';
+import { BudgetError } from './budget.ts';
+import type { Setting } from './conversation.ts';
+import { Counter } from './counter.ts';
+import { type Dialect, readHistory, writeRequest } from './dialect.ts';
+import { hostOf, needsModel } from './host.ts';
+import { checkOptions, completeOf, modelFacts } from './options.ts';
+import { follow, resume, start } from './progress.ts';
+import { changesBetween } from './report.ts';
+import {
+  digest,
+  type Progress,
+  readState,
+  revived,
+  type SavedState,
+  saveState,
+} from './saved-state.ts';
+import type { Context, ContextOptions, Report, ToolDefinition } from './types.ts';
+
+/** What an adapter knows of the request that it is making. */
+export interface Request<Theirs> {
+  tools?: readonly object[];
+  model?: string;
+  dialect?: Dialect<Theirs>;
+}
+
+/** Whether the model refuses signed thinking once anything before it has changed. */
+function bindsThinking(model = ''): boolean {
+  const [, family, major, minor = 0] = /claude-([a-z]+)-(\d+)(?:[.-](\d)(?!\d))?/.exec(model) ?? [];
+  return Number(`${major}.${minor}`) >= (family === 'fable' ? 5.1 : 5.5);
+}
+
+/** A conversation under a preset, in an agent. */
+export class AgentContext implements Context {
+  readonly tools: ToolDefinition[];
+  readonly #steps: readonly Step[];
+  readonly #options: ContextOptions;
+  /** Stands for all that a state depends on, besides the history. */
+  readonly #preset: string;
+  readonly #counter: Counter;
+  #progress: Progress;
+  /** A given state, until the history that it refers to comes. */
+  #saved: SavedState | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  /** `strategies` has the names and settings that the steps were made from. */
+  constructor(steps: readonly Step[], strategies: unknown, options: ContextOptions = {}) {
+    checkOptions(options);
+    const summariser = steps.find(({ strategy }) => strategy.summarises);
+    if (summariser && !completeOf(options)) throw needsModel(summariser.name);
+    this.tools = steps
+      .flatMap(({ strategy }) => strategy.tools ?? [])
+      .map((tool) => tool.definition);
+    this.#steps = steps;
+    this.#options = options;
+    this.#preset = digest([strategies, Boolean(options.countTokens)]);
+    this.#counter = new Counter(options.countTokens ?? countText);
+    this.#progress = start(steps);
+    this.#saved = options.state == null ? undefined : readState(options.state);
+    if (this.#saved?.preset === this.#preset)
+      this.#progress.conversation.states = revived(this.#saved.strategies);
+  }
+
+  get state(): object {
+    if (this.#saved) return structuredClone(this.#saved);
+    return saveState(this.#progress, { preset: this.#preset, counter: this.#counter });
+  }
+
+  async prepare<Theirs>(
+    given: readonly Theirs[],
+    request: Request<Theirs> = {},
+  ): Promise<{ messages: Theirs[]; report: Report }> {
+    // The caller may add to its list while a summary is being written, or while this call waits.
+    const history = Array.isArray(given) ? [...given] : given;
+    const prepared = this.#queue.then(() => this.#prepare(history, request));
+    this.#queue = prepared.catch(() => {});
+    return prepared;
+  }
+
+  runTool(name: string, input: unknown): Promise<string | undefined> {
+    const fields = typeof input === 'string' ? inputOf(input) : Object(input);
+    return this.#progress.conversation.runTool(name, fields, this.#settingOf({}));
+  }
+
+  async #prepare<Theirs>(
+    history: readonly Theirs[],
+    call: Request<Theirs>,
+  ): Promise<{ messages: Theirs[]; report: Report }> {
+    const dialect = call.dialect ?? (chatDialect as Dialect<Theirs>);
+    const { messages: read, sources } = readHistory(history, dialect);
+    const restarted = this.#catchUp(read);
+    const { conversation, last, unbound } = this.#progress;
+    const messages = conversation.history;
+    const expected = last ? last.request.concat(messages.slice(last.after)) : messages;
+    const setting = this.#settingOf(call);
+    const { request, ...done } = await this.#apply(setting, expected);
+
+    const shared = restarted ? 0 : sharedPrefix(expected, request);
+    for (const message of request.slice(shared)) {
+      if (message.role === 'assistant' && message.attached) unbound.add(message[PLACE] ?? -1);
+    }
+    const origin = { history, messages, sources, dialect };
+    const { written, positions } = writeRequest(request, {
+      ...origin,
+      unbound: bindsThinking(call.model) ? unbound : undefined,
+    });
+    const opening = systemLength(request);
+    const lacksOpening = call.dialect && request[opening]?.role === 'assistant';
+    if (lacksOpening)
+      written.splice(
+        positions[opening] ?? 0,
+        0,
+        dialect.create({ role: 'user', content: OPENING_STUB }),
+      );
+
+    const isBroken = restarted || shared < (last?.request.length ?? 0);
+    const brokenAt =
+      (positions[shared] ?? written.length) + Number(!!lacksOpening && shared > opening);
+    const report: Report = {
+      ...done,
+      ...changesBetween(expected, request, { history: messages, sources }),
+      cacheBrokenAt: isBroken ? brokenAt : null,
+      restarted,
+    };
+    this.#options.onReport?.(report);
+    return { messages: written, report };
+  }
+
+  /** A summary or a note may hold what was edited out, so any such change starts the preset afresh. */
+  #catchUp(messages: readonly Message[]): Report['restarted'] {
+    const saved = this.#saved;
+    this.#saved = undefined;
+    const restarted =
+      saved && saved.preset !== this.#preset
+        ? 'other_preset'
+        : ((saved && resume(this.#progress, messages, { saved, counter: this.#counter })) ??
+          follow(this.#progress, messages));
+    if (restarted) {
+      this.#progress = start(this.#steps);
+      follow(this.#progress, messages);
+    }
+    return restarted;
+  }
+
+  #settingOf({ tools = [], model }: Request<unknown>): Setting {
+    const { room, scale, prices } = modelFacts(this.#options, model);
+    const names = tools.map((tool) => Object(tool).function?.name ?? Object(tool).name);
+    const own = this.tools.filter((tool) => !names.includes(tool.function.name));
+    const overhead = this.#counter.countTools([...tools, ...own], scale);
+    const complete: Setting['model']['complete'] = async (messages, options = {}) => {
+      const write = completeOf(this.#options);
+      if (!write) throw needsModel('the strategy');
+      const text: unknown = await write(messages.map(plain), options);
+      if (typeof text !== 'string' || !text.trim()) throw new Error('`complete` gave no text');
+      return text;
+    };
+    const countTokens = this.#counter.countTokens(scale);
+    return { window: room - overhead, overhead, scale, prices, countTokens, model: { complete } };
+  }
+
+  async #apply(
+    setting: Setting,
+    expected: readonly Message[],
+  ): Promise<
+    { request: readonly Message[] } & Pick<Report, 'tokens' | 'broughtBackTokens' | 'warnings'>
+  > {
+    const { conversation, last } = this.#progress;
+    const { countTokens, window, overhead = 0 } = setting;
+    const limit = Math.min(window + overhead, conversation.budget);
+    const after = conversation.history.length;
+    const done = { broughtBackTokens: 0, warnings: [] as string[] };
+    const host = hostOf(setting, { expected, history: conversation.history }, done);
+
+    const isRetry =
+      last?.isFinal && last.after === after && overhead + countTokens(last.request) <= limit;
+    if (!isRetry) await conversation.persist(host);
+    const request = isRetry ? last.request : await conversation.view(host);
+    const tokens = overhead + countTokens(request);
+    if (tokens > limit) {
+      const room = this.#options.reserve ? 'the window less the reserve' : 'the window';
+      const limitName = limit === conversation.budget ? "the preset's budget" : room;
+      throw new BudgetError(request, setting, { limit, limitName, notes: done.warnings });
+    }
+    this.#progress.last = { request, after, isFinal: done.warnings.length === 0 };
+    return { request, tokens, ...done };
+  }
+}
