@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
+import pMap from 'p-map';
 import { counted } from '../core/counted.ts';
 import { InputError } from '../core/errors.ts';
 import { writeAtomically } from '../core/io/files.ts';
 import { readText } from '../core/io/read-text.ts';
 import type { Model } from '../core/model.ts';
-import { mapLimited } from '../core/pool.ts';
-import { RUN_VERSION } from '../core/records/bundle.ts';
+import { type Bundle, RUN_VERSION } from '../core/records/bundle.ts';
 import { paths, saveJson } from '../core/records/run-folder.ts';
 import { gradeBundle, readGrades } from '../graders/grades.ts';
 import { openJudge } from '../graders/open-judge.ts';
@@ -69,9 +69,9 @@ async function judgeRun(
   }
   saveJson(dir, paths.manifest, { ...manifest, judge: judge?.id });
   if (!judge) return;
-  await mapLimited(bundles, concurrency, (bundle) =>
-    gradeBundle(bundle, { dir, judge, messages: conversations.get(bundle.session) ?? [] }),
-  );
+  const grade = (bundle: Bundle): Promise<unknown> =>
+    gradeBundle(bundle, { dir, judge, messages: conversations.get(bundle.session) ?? [] });
+  await pMap(bundles, grade, { concurrency });
 }
 
 export function gradeCommand(): Command {

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import pMap from 'p-map';
 import { parse } from 'yaml';
 import { gradeAnswer } from '../assertions/grade-answer.ts';
 import type { ProbeType } from '../core/dataset.ts';
 import type { Model } from '../core/model.ts';
-import { mapLimited } from '../core/pool.ts';
 import { askJudge } from './judge.ts';
 import type { JudgeCase } from './judge-case.ts';
 
@@ -52,20 +52,20 @@ export function labelledCases(): LabelledCase[] {
   );
 }
 
+async function resultOf(given: LabelledCase, judge?: Model): Promise<CheckedCase['result']> {
+  if (!judge) {
+    const outcome = gradeAnswer({ text: given.answer }, given.probe);
+    return Number(outcome === (given.rubric === 'hedging' ? 'hedged' : 'correct'));
+  }
+  const { verdict } = await askJudge(judge, given.rubric, given);
+  return 'score' in verdict ? verdict.score : verdict;
+}
+
 /** Runs a judge over the labelled answers, or without one the code grader. */
-export function checkGrader(
-  judge: Model | undefined,
-  { concurrency = 4 } = {},
-): Promise<CheckedCase[]> {
-  return mapLimited(labelledCases(), concurrency, async (given) => {
-    if (!judge) {
-      const outcome = gradeAnswer({ text: given.answer }, given.probe);
-      return {
-        ...given,
-        result: Number(outcome === (given.rubric === 'hedging' ? 'hedged' : 'correct')),
-      };
-    }
-    const { verdict } = await askJudge(judge, given.rubric, given);
-    return { ...given, result: 'score' in verdict ? verdict.score : verdict };
-  });
+export function checkGrader(judge?: Model, { concurrency = 4 } = {}): Promise<CheckedCase[]> {
+  return pMap(
+    labelledCases(),
+    async (given) => ({ ...given, result: await resultOf(given, judge) }),
+    { concurrency },
+  );
 }
