@@ -4,13 +4,13 @@ import { counted } from '../core/counted.ts';
 import type { Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import { MOST_BYTES, megabytes } from '../core/io/read-text.ts';
+import { MOST_YAML_BYTES } from '../core/io/yaml-file.ts';
 import type { Model } from '../core/model.ts';
 import {
   describeCredentials,
   findCredentials,
   redactSessions,
 } from '../datasets/check/credentials.ts';
-import { MOST_YAML_BYTES } from '../datasets/files/limits.ts';
 import { formatOf, writeDataset } from '../datasets/files/write.ts';
 import { loadDataset } from '../datasets/load.ts';
 import { addProbes, checkCounts } from '../datasets/probes/add-probes.ts';

@@ -1,5 +1,4 @@
-/** The keys and indexes that lead to a value in a file. */
-export type Path = readonly PropertyKey[];
+export type { Path } from '../core/io/yaml-file.ts';
 export type Fields = Record<string, unknown>;
 
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;

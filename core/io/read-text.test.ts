@@ -20,14 +20,13 @@ test.each([
   ['UTF-8 with a mark', Buffer.from(`\uFEFF${TEXT}`)],
   ['UTF-16 LE with a mark', Buffer.from(`\uFEFF${TEXT}`, 'utf16le')],
   ['UTF-16 BE with a mark', Buffer.from(`\uFEFF${TEXT}`, 'utf16le').swap16()],
-  ['UTF-16 LE', Buffer.from(TEXT, 'utf16le')],
-  ['UTF-16 BE', Buffer.from(TEXT, 'utf16le').swap16()],
 ])('reads %s', (_, bytes) => expect(read(bytes)).toBe(TEXT));
 
 test.each([
   ['an empty file', '', /is empty/],
   ['a blank file', '\uFEFF \n', /is empty/],
   ['an archive', gzipSync(TEXT), /zero bytes/],
+  ['UTF-16 with no mark', Buffer.from(TEXT, 'utf16le'), /without a byte-order mark.*\nSave/],
   ['Latin-1', Buffer.from('a: 1\nb: café\n', 'latin1'), /file\.txt:2 .*not valid UTF-8/],
   ['cut UTF-16', Buffer.from(`\uFEFF${TEXT}`, 'utf16le').subarray(0, -1), /middle of a character/],
 ])('refuses %s', (_, bytes, message) => {

@@ -33,9 +33,9 @@ export function readCorpus(dir: string): { corpus: Corpus; notes: string[] } {
     if (entry.isSymbolicLink()) skip(whereLinkLeads(dir, path), path);
     else if (!entry.isFile() || !isText) skip('other', path);
     else {
-      const text = readUnlessEmpty(join(dir, path));
-      if (text === undefined) skip('empty', path);
-      else files.push({ path, text });
+      const text = readText(join(dir, path), { allowEmpty: true }).replace(/\r\n?/g, '\n');
+      if (text.trim()) files.push({ path, text });
+      else skip('empty', path);
     }
   }
   const notes = (Object.keys(REASONS) as Reason[]).flatMap((reason) =>
@@ -80,16 +80,6 @@ function whereLinkLeads(dir: string, path: string): Reason {
     return isAbsolute(target) || target.split(sep)[0] === '..' ? 'outside' : 'inside';
   } catch {
     return 'broken';
-  }
-}
-
-function readUnlessEmpty(path: string): string | undefined {
-  try {
-    return readText(path).replace(/\r\n?/g, '\n');
-  } catch (error) {
-    // Only decoding tells whether a file holds more than a byte-order mark and spaces.
-    if (messageOf(error).startsWith(`${path}  the file is empty.`)) return undefined;
-    throw error;
   }
 }
 

@@ -9,7 +9,7 @@ import { origins } from '../origins.ts';
 import { corpusBeside, readQuestion } from '../questions.ts';
 import { fileSchema, parseAt, type SessionEntry, sessionSchema } from '../schema.ts';
 import { type Fields, isFields, type Path, scalarText } from '../values.ts';
-import type { SourceFile } from './document.ts';
+import { type SourceFile, uncut } from './document.ts';
 
 export const VERSION = 1;
 
@@ -39,11 +39,7 @@ export function readDatasetFile(
 ): { sessions: Session[]; notes: string[] } {
   const refuse: Refuse = (path, cause, remedy) =>
     new InputError({ place: file.placeOf(path), cause, remedy });
-  if (file.cutLine) {
-    const place = `${file.path}:${file.cutLine}`;
-    throw new InputError({ place, cause: 'the line is cut off.', remedy: 'Finish or remove it.' });
-  }
-  const records = recordsOf(file, refuse);
+  const records = recordsOf(uncut(file), refuse);
   const folder = records.find(({ kind }) => kind === 'corpus');
   const { corpus, notes } = folder
     ? corpusBeside(file.path, String(folder.value), file.placeOf(folder.path))

@@ -21,6 +21,11 @@ test.each([
   ['a.yaml', chain(30, 9), /aliases expand too far/],
   ['a.yaml', chain(300, 1), /aliases expand too far/],
   ['a.yaml', `a: &a ${'x'.repeat(100_000)}\nb: [${Array(1000).fill('*a')}]`, /expand too far/],
+  ['a.yaml', chain(30, 9).replace('[x]', '[]'), /aliases expand too far/],
+  ['a.yaml', 'a: 1\nb:\n\u00A0\u00A0c: 2', /:3 .*no-break space/],
+  ['a.yaml', 'a: 1\nb:\n\u00A0\u00A0- c\n\u00A0\u00A0- d', /:3 .*no-break space/],
+  ['a.yaml', 'a: 1\nb:\u00A0 2\nc: 3', /:2 .*no-break space/],
+  ['a.json', '{\n"a": 1,\n// why\n"b": 2\n}', /:3 .*not valid JSON/],
   ['a.yaml', 'a: &a [*a]', /no finished anchor/],
   ['a.yaml', 'a: 1\n---\nb: 2', /:2 .*second document/],
   ['a.json', '{1.0: 2}', /not valid JSON/],
@@ -44,4 +49,10 @@ test('keeps the spelling of numbers, and finds the line of a value', () => {
   expect(paths.map((path) => Number(placeOf(path).split(':').at(-1)))).toEqual([
     1, 2, 2, 3, 4, 5, 4, 1,
   ]);
+});
+
+test('reads an anchor that is used often, and no-break spaces in text', () => {
+  expect(read('a.yaml', `a: &a { b: 1 }\nc: [${Array(900).fill('*a')}]`).value.c).toHaveLength(900);
+  const { value } = read('a.yaml', 'a: Note:\u00A0hi\nb: |\n  \u00A0c: d\n');
+  expect(value).toEqual({ a: 'Note:\u00A0hi', b: '\u00A0c: d\n' });
 });

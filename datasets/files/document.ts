@@ -1,15 +1,13 @@
+import { visit } from 'jsonc-parser';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { readText } from '../../core/io/read-text.ts';
-import type { Path } from '../values.ts';
-import { jsonLineOf, lineAt, tryJson } from './json-text.ts';
-import { fromYaml } from './yaml-text.ts';
+import { type Parsed, parseYaml } from '../../core/io/yaml-file.ts';
+import { type Path, Spelled } from '../values.ts';
+import { lineFinder, tryJson } from './json-text.ts';
 
 /** A parsed YAML, JSON or JSON Lines file. The value of JSON Lines is the list of its lines. */
-export interface SourceFile {
+export interface SourceFile extends Parsed {
   path: string;
-  value: unknown;
-  /** `file:line` of a value, or of its nearest ancestor. It may scan the file again. */
-  placeOf(path: Path): string;
   /** The number of a last line that was cut off, and left out of `value`. */
   cutLine?: number;
 }
@@ -28,9 +26,20 @@ export function readSourceFile(path: string): SourceFile {
   const hasLines = end >= 0 && end < text.trimEnd().length && !/\.ya?ml$/i.test(path);
   if (hasLines && tryJson(text.slice(0, end), placeOf)) return fromJsonLines(path, text);
   const whole = tryJson(text, placeOf);
-  if (whole) return { path, value: whole.value, placeOf: (at) => placeOf(jsonLineOf(text, at)) };
-  if (namedJson) throw jsonError(path, text, 1);
-  return fromYaml(path, text);
+  const lineOf = lineFinder(text);
+  if (whole) return { path, value: whole.value, placeOf: (at) => placeOf(lineOf(at)) };
+  return namedJson ? refuseJson(path, text, 1) : fromYaml(path, text);
+}
+
+/** For a file that must be whole, unlike a log that is still being written. */
+export function uncut(file: SourceFile): SourceFile {
+  if (!file.cutLine) return file;
+  const place = `${file.path}:${file.cutLine}`;
+  throw new InputError({ place, cause: 'the line is cut off.', remedy: 'Finish or remove it.' });
+}
+
+function fromYaml(path: string, text: string): SourceFile {
+  return { path, ...parseYaml(text, path, (value, source) => new Spelled(value, source)) };
 }
 
 function fromJsonLines(path: string, text: string): SourceFile {
@@ -45,7 +54,7 @@ function fromJsonLines(path: string, text: string): SourceFile {
     if (parsed) value.push(parsed.value);
     else if (index === lines.length - 1 && !jsonFault(line)) {
       return { path, value, placeOf, cutLine: number };
-    } else throw jsonError(path, line, number);
+    } else refuseJson(path, line, number);
   }
   return { path, value, placeOf };
 }
@@ -63,22 +72,19 @@ function jsonFault(text: string): string | undefined {
   }
 }
 
-function jsonError(path: string, text: string, firstLine: number): InputError {
+function refuseJson(path: string, text: string, firstLine: number): never {
   const body = text.trimEnd();
   const fault = jsonFault(body);
-  // JSON.parse does not always give a position, so find the shortest start that is at fault.
-  let [sound, faulty] = [0, body.length];
-  while (fault && faulty - sound > 1) {
-    const middle = (sound + faulty) >> 1;
-    if (jsonFault(body.slice(0, middle))) faulty = middle;
-    else sound = middle;
-  }
-  const line = firstLine + lineAt(body, faulty - 1) - 1;
-  return new InputError({
-    place: `${path}:${line}`,
-    cause: `not valid JSON: ${fault ?? 'it stops in the middle of a value'}.`,
-    remedy: fault
-      ? 'Use double quotes, and no comments or trailing commas. A YAML file needs a .yaml name.'
-      : 'Export it again, or close what is left open.',
-  });
+  const refuse = (line: number): never => {
+    throw new InputError({
+      place: `${path}:${firstLine + line}`,
+      cause: `not valid JSON: ${fault ?? 'it stops in the middle of a value'}.`,
+      remedy: fault
+        ? 'Use double quotes, and no comments or trailing commas. A YAML file needs a .yaml name.'
+        : 'Export it again, or close what is left open.',
+    });
+  };
+  // JSON.parse does not always give a position.
+  visit(body, { onError: (_code, _at, _length, line) => refuse(line) }, { disallowComments: true });
+  return refuse(0);
 }

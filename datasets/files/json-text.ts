@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { findNodeAtLocation, type JSONPath, type Node, parseTree } from 'jsonc-parser';
+import { MOST_DEPTH, tooDeep } from '../../core/io/read-text.ts';
 import { type Fields, type Path, Spelled } from '../values.ts';
-import { MOST_DEPTH, tooDeep } from './limits.ts';
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 /** Stands in for a number while it is parsed. It is random, so that no file holds it. */
@@ -16,7 +17,7 @@ function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-export function lineAt(text: string, offset: number): number {
+function lineAt(text: string, offset: number): number {
   let line = 1;
   for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
   return line;
@@ -67,32 +68,13 @@ function withSpellings(value: unknown): unknown {
   return value;
 }
 
-/** The line of a value in valid JSON text, or of its nearest ancestor. */
-export function jsonLineOf(text: string, path: Path): number {
-  let found = text.search(/\S/);
-  let matched = 0;
-  /** For each open list, the index of its current item; null for an object. */
-  const open: (number | null)[] = [];
-  let startsEntry = false;
-  for (let at = found; at < text.length && matched < path.length; at++) {
-    const char = text[at] as string;
-    if (char <= ' ') continue;
-    const end = char === '"' ? endOfString(text, at) : at;
-    if (char === ']' || char === '}') {
-      open.pop();
-      if (open.length <= matched) break;
-    } else if (startsEntry && open.length === matched + 1) {
-      const step: unknown = open.at(-1) ?? JSON.parse(text.slice(at, end + 1));
-      if (String(step) === String(path[matched])) [found, matched] = [at, matched + 1];
-    }
-    if (char === '[' || char === '{') open.push(char === '[' ? 0 : null);
-    if (char === ',') {
-      if (open.length <= matched) break;
-      const index = open.at(-1);
-      if (typeof index === 'number') open[open.length - 1] = index + 1;
-    }
-    startsEntry = char === '[' || char === '{' || char === ',';
-    at = end;
-  }
-  return lineAt(text, found);
+/** Finds the line of a value in valid JSON, or of its nearest ancestor. The first use parses the text. */
+export function lineFinder(text: string): (path: Path) => number {
+  let root: Node | undefined;
+  return function lineOf(path): number {
+    root ??= parseTree(text) as Node;
+    const node = findNodeAtLocation(root, path as JSONPath);
+    if (!node) return lineOf(path.slice(0, -1));
+    return lineAt(text, node.parent?.type === 'property' ? node.parent.offset : node.offset);
+  };
 }

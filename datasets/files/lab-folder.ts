@@ -12,7 +12,7 @@ import { addPredictions } from '../probes/planted-facts.ts';
 import { parseAt } from '../schema.ts';
 import { isFields, type Path } from '../values.ts';
 import { readDatasetFile } from './dataset-file.ts';
-import { readSourceFile, type SourceFile } from './document.ts';
+import { readSourceFile, type SourceFile, uncut } from './document.ts';
 
 const DATA_FILE = /\.(jsonl?|ya?ml)$/i;
 /** What file managers and editors leave behind. */
@@ -109,12 +109,7 @@ function filesOf(folder: string, part: string, notes: string[]): Map<string, str
   return files;
 }
 
-function readWhole(path: string): SourceFile {
-  const file = readSourceFile(path);
-  if (!file.cutLine) return file;
-  const place = `${path}:${file.cutLine}`;
-  throw new InputError({ place, cause: 'the line is cut off.', remedy: 'Finish or remove it.' });
-}
+const readWhole = (path: string): SourceFile => uncut(readSourceFile(path));
 
 function listOf(file: SourceFile, what: string, value = file.value): unknown[] {
   if (Array.isArray(value) && value.length > 0) return value;
