@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import type { Dataset } from '../core/dataset.ts';
+import type { Dataset, Session } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
 import { isDatasetFile, readDatasetFile } from './files/dataset-file.ts';
 import { readSourceFile } from './files/document.ts';
@@ -9,6 +9,7 @@ import { readQaCsv } from './files/qa-csv.ts';
 import { isSquad, readSquad } from './files/squad.ts';
 import { readTranscriptFolder } from './files/transcript-folder.ts';
 import { importTranscript } from './importers/index.ts';
+import { type Contents, noteText } from './notes.ts';
 import { addProbes, checkCounts, type ProbeOptions } from './probes/add-probes.ts';
 import { questionSession } from './questions.ts';
 
@@ -19,48 +20,18 @@ export interface LoadOptions extends ProbeOptions {
   except?: string;
 }
 
-type Contents = Omit<Dataset, 'source'>;
+const BUNDLED: Record<string, () => Promise<Session[]>> = {
+  sessions: async () => (await import('./generators/sessions/index.ts')).buildSessions(),
+  tutor: async () => (await import('./generators/tutor.ts')).buildTutor(),
+  'tutor-questions': async () =>
+    (await import('./generators/tutor.ts')).buildTutor({ sessions: false }),
+  lab: async () => readLabFolder(join(import.meta.dirname, 'lab')).sessions,
+  'long-context': async () =>
+    (await import('./generators/long-context/index.ts')).buildLongContext(),
+  'small-window': async () => (await import('./generators/small-window.ts')).buildSmallWindow(),
+};
 
-const BUNDLED = new Map<string, () => Promise<Contents>>([
-  [
-    'sessions',
-    async () => ({
-      sessions: (await import('./generators/sessions/index.ts')).buildSessions(),
-      notes: [],
-    }),
-  ],
-  [
-    'tutor',
-    async () => ({
-      sessions: await (await import('./generators/tutor.ts')).buildTutor(),
-      notes: [],
-    }),
-  ],
-  [
-    'tutor-questions',
-    async () => ({
-      sessions: await (await import('./generators/tutor.ts')).buildTutor({ sessions: false }),
-      notes: [],
-    }),
-  ],
-  ['lab', async () => readLabFolder(join(import.meta.dirname, 'lab'))],
-  [
-    'long-context',
-    async () => ({
-      sessions: (await import('./generators/long-context/index.ts')).buildLongContext(),
-      notes: [],
-    }),
-  ],
-  [
-    'small-window',
-    async () => ({
-      sessions: (await import('./generators/small-window.ts')).buildSmallWindow(),
-      notes: [],
-    }),
-  ],
-]);
-
-export const isBundled = (source: string): boolean => BUNDLED.has(source);
+export const isBundled = (source: string): boolean => Object.hasOwn(BUNDLED, source);
 
 /** Whether the source is the bundled lab, or a folder in its layout. */
 export function isLab(source: string, baseDir?: string): boolean {
@@ -70,24 +41,25 @@ export function isLab(source: string, baseDir?: string): boolean {
 /** Loads a bundled dataset, a file or a folder, and gives probes to the sessions that have none. */
 export async function loadDataset(source: string, options: LoadOptions = {}): Promise<Dataset> {
   checkCounts(options);
-  const build = BUNDLED.get(source);
-  const contents = build ? await build() : readPath(source, options);
+  const build = isBundled(source) && BUNDLED[source];
+  const contents = build ? { sessions: await build(), notes: [] } : readPath(source, options);
   const { sessions, notes } = await addProbes(contents.sessions, options);
-  return { source, sessions, notes: [...contents.notes, ...notes] };
+  return { source, sessions, notes: [...contents.notes.map(noteText), ...notes] };
 }
 
 function pathOf(source: string, baseDir: string | undefined): string {
   return baseDir && !isAbsolute(source) ? join(baseDir, source) : source;
 }
 
-function readPath(source: string, { baseDir, except }: LoadOptions): Contents {
+/** Reads a file or a folder as it is, adding no probes. */
+export function readPath(source: string, { baseDir, except }: LoadOptions): Contents {
   const path = pathOf(source, baseDir);
   if (isLabFolder(path)) return readLabFolder(path);
   if (/^[\w-]*$/.test(source) && !existsSync(path)) {
     throw new InputError({
       place: source || '""',
       cause: 'no bundled dataset or file has this name.',
-      remedy: `${suggest(source, [...BUNDLED.keys()])} Or give the path of a file.`,
+      remedy: `${suggest(source, Object.keys(BUNDLED))} Or give the path of a file.`,
     });
   }
   const isFolder = existsSync(path) && statSync(path).isDirectory();

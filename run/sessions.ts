@@ -5,7 +5,8 @@ import { fingerprint } from '../core/io/files.ts';
 import type { Manifest } from '../core/records/bundle.ts';
 import { checkDataset } from '../datasets/check/check.ts';
 import { describeCredentials, findCredentials } from '../datasets/check/credentials.ts';
-import { isBundled, loadDataset } from '../datasets/load.ts';
+import { isBundled, loadDataset, readPath } from '../datasets/load.ts';
+import { type Note, noteText } from '../datasets/notes.ts';
 import { addProbes } from '../datasets/probes/add-probes.ts';
 import { withUniqueIds } from '../datasets/unique-ids.ts';
 import type { Settings } from './settings.ts';
@@ -28,8 +29,8 @@ function credentialWarning(sessions: readonly Session[]): string[] {
 }
 
 /** A big folder has dozens of counts of what was skipped or repaired, which would bury the result. */
-function withFewCounts(notes: readonly string[]): string[] {
-  const counts = notes.filter((note) => /: [\d,]+\.$/.test(note));
+function withFewCounts(notes: readonly Note[]): Note[] {
+  const counts = notes.filter((note) => typeof note !== 'string' && !note.sentence);
   if (counts.length <= MOST_COUNTS) return [...notes];
   const rest = `\`context-evals check\` lists ${counts.length} counts of what was read, skipped or repaired.`;
   return [...notes.filter((note) => !counts.includes(note)), rest];
@@ -37,13 +38,13 @@ function withFewCounts(notes: readonly string[]): string[] {
 
 async function loadSource(source: string, baseDir: string): Promise<Dataset> {
   if (isBundled(source)) return loadDataset(source);
-  const given = await loadDataset(source, { baseDir, plant: 0 });
+  const given = readPath(source, { baseDir });
   const added = await addProbes(given.sessions, {});
-  const dataset = { ...given, sessions: added.sessions };
+  const dataset = { source, sessions: added.sessions, notes: [] };
   const editable =
     'To read and edit the probes, write them out with `context-evals import FILE --out mine.yaml`.';
   const notes = [
-    ...withFewCounts(given.notes),
+    ...withFewCounts(given.notes).map(noteText),
     ...added.notes,
     ...(added.notes.length > 0 ? [editable] : []),
     ...credentialWarning(given.sessions),

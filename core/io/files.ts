@@ -1,5 +1,14 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  type Dirent,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { InputError, messageOf } from '../errors.ts';
 
@@ -32,6 +41,30 @@ function realPlace(path: string): string {
 export function isInside(folder: string, path: string): boolean {
   const within = relative(realPlace(resolve(folder)), realPlace(resolve(path)));
   return within.split(sep)[0] !== '..' && !isAbsolute(within);
+}
+
+/** Every entry under a folder but the folders that it `enters`, in an order that no locale changes. */
+export function entriesUnder(
+  root: string,
+  enters: (name: string) => boolean,
+  prefix = '',
+): { path: string; entry: Dirent }[] {
+  return listFolder(prefix ? join(root, prefix.slice(0, -1)) : root)
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) =>
+      entry.isDirectory() && enters(entry.name)
+        ? entriesUnder(root, enters, `${prefix}${entry.name}/`)
+        : [{ path: prefix + entry.name, entry }],
+    );
+}
+
+function listFolder(place: string): Dirent[] {
+  try {
+    return readdirSync(place, { withFileTypes: true });
+  } catch (error) {
+    const cause = `the folder cannot be read (${messageOf(error)}).`;
+    throw new InputError({ place, cause, remedy: 'Check its permissions, or move it away.' });
+  }
 }
 
 /** A short, stable digest of a value's JSON. */

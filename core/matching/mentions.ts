@@ -7,7 +7,7 @@ interface Pattern {
   end: RegExp;
 }
 
-interface Span {
+export interface Span {
   start: number;
   end: number;
 }

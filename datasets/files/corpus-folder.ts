@@ -1,8 +1,10 @@
-import { type Dirent, readdirSync, realpathSync } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Corpus, corpusOf } from '../../core/corpus.ts';
-import { InputError, messageOf } from '../../core/errors.ts';
+import { InputError } from '../../core/errors.ts';
+import { entriesUnder, isInside } from '../../core/io/files.ts';
 import { readText } from '../../core/io/read-text.ts';
+import { someOf } from '../values.ts';
 
 const EXTENSIONS = ['.md', '.markdown', '.mdx', '.txt', '.text', '.rst'];
 const NAMES_A_NOTE = 3;
@@ -22,13 +24,19 @@ type Reason = keyof typeof REASONS;
  * folder is read once, under its own name, and what lies outside is not the corpus.
  */
 export function readCorpus(dir: string): { corpus: Corpus; notes: string[] } {
+  if (!existsSync(dir) || !statSync(dir).isDirectory()) {
+    const cause = existsSync(dir) ? 'this is not a folder.' : 'no such folder.';
+    const remedy = 'Name a folder of Markdown or text files as the corpus.';
+    throw new InputError({ place: dir, cause, remedy });
+  }
   const files: { path: string; text: string }[] = [];
   const skipped: Partial<Record<Reason, string[]>> = {};
   const skip = (reason: Reason, path: string): void => {
     skipped[reason] ??= [];
     skipped[reason].push(path);
   };
-  for (const { path, entry } of entriesUnder(dir, '').sort((a, b) => (a.path < b.path ? -1 : 1))) {
+  const entries = entriesUnder(dir, isShown).filter(({ entry }) => isShown(entry.name));
+  for (const { path, entry } of entries.sort((a, b) => (a.path < b.path ? -1 : 1))) {
     const isText = EXTENSIONS.some((extension) => path.toLowerCase().endsWith(extension));
     if (entry.isSymbolicLink()) skip(whereLinkLeads(dir, path), path);
     else if (!entry.isFile() || !isText) skip('other', path);
@@ -51,40 +59,14 @@ export function readCorpus(dir: string): { corpus: Corpus; notes: string[] } {
   return { corpus: corpusOf(files), notes: notes.map((note) => `${dir}  ${note}`) };
 }
 
-function entriesUnder(dir: string, prefix: string): { path: string; entry: Dirent }[] {
-  return listFolder(dir)
-    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
-    .flatMap((entry) =>
-      entry.isDirectory()
-        ? entriesUnder(join(dir, entry.name), `${prefix}${entry.name}/`)
-        : [{ path: prefix + entry.name, entry }],
-    );
-}
-
-function listFolder(place: string): Dirent[] {
-  try {
-    return readdirSync(place, { withFileTypes: true });
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    const remedy = 'Name a folder of Markdown or text files as the corpus.';
-    if (code === 'ENOENT') throw new InputError({ place, cause: 'no such folder.', remedy });
-    if (code === 'ENOTDIR') throw new InputError({ place, cause: 'this is not a folder.', remedy });
-    const cause = `the folder cannot be read (${messageOf(error)}).`;
-    throw new InputError({ place, cause, remedy: 'Check its permissions.' });
-  }
-}
+const isShown = (name: string): boolean => !name.startsWith('.') && name !== 'node_modules';
 
 function whereLinkLeads(dir: string, path: string): Reason {
-  try {
-    const target = relative(realpathSync(dir), realpathSync(join(dir, path)));
-    return isAbsolute(target) || target.split(sep)[0] === '..' ? 'outside' : 'inside';
-  } catch {
-    return 'broken';
-  }
+  if (!existsSync(join(dir, path))) return 'broken';
+  return isInside(dir, join(dir, path)) ? 'inside' : 'outside';
 }
 
 function noteOn(reason: Reason, paths: readonly string[]): string {
   const what = REASONS[reason][paths.length === 1 ? 0 : 1];
-  const more = paths.length > NAMES_A_NOTE ? ` and ${paths.length - NAMES_A_NOTE} more` : '';
-  return `Skipped ${paths.length} ${what}: ${paths.slice(0, NAMES_A_NOTE).join(', ')}${more}.`;
+  return `Skipped ${paths.length} ${what}: ${someOf(paths, NAMES_A_NOTE)}.`;
 }

@@ -5,6 +5,7 @@ import { InputError } from '../../core/errors.ts';
 import { messageMentions } from '../../core/matching/mentions.ts';
 import type { Message } from '../../core/message.ts';
 import { historyFault } from '../../core/validity.ts';
+import type { Contents, Note } from '../notes.ts';
 import { origins } from '../origins.ts';
 import { corpusBeside, readQuestion } from '../questions.ts';
 import { fileSchema, parseAt, type SessionEntry, sessionSchema } from '../schema.ts';
@@ -33,17 +34,14 @@ function isHeader(record: Fields): boolean {
 }
 
 /** `given` stands in for the file's corpus, for a dataset that is built rather than read. */
-export function readDatasetFile(
-  file: SourceFile,
-  given?: Corpus,
-): { sessions: Session[]; notes: string[] } {
+export function readDatasetFile(file: SourceFile, given?: Corpus): Contents {
   const refuse: Refuse = (path, cause, remedy) =>
     new InputError({ place: file.placeOf(path), cause, remedy });
   const records = recordsOf(uncut(file), refuse);
   const folder = records.find(({ kind }) => kind === 'corpus');
-  const { corpus, notes } = folder
+  const { corpus, notes }: { corpus?: Corpus; notes: Note[] } = folder
     ? corpusBeside(file.path, String(folder.value), file.placeOf(folder.path))
-    : { corpus: given, notes: [] as string[] };
+    : { corpus: given, notes: [] };
   const sessions = new Map<string, Session>();
   let names = 0;
   for (const { kind, value, path } of records.filter((record) => record.kind !== 'corpus')) {
@@ -68,7 +66,7 @@ export function readDatasetFile(
       'Add one under `sessions`, or a question under `questions`.',
     );
   }
-  if (names > 0) notes.push(`Message fields "name" left out: ${names}.`);
+  if (names > 0) notes.push({ what: 'Message fields "name" left out', count: names });
   return { sessions: [...sessions.values()], notes };
 }
 

@@ -2,12 +2,14 @@ import { readdirSync, statSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { z } from 'zod';
 import { counted } from '../../core/counted.ts';
-import type { Dataset, Session } from '../../core/dataset.ts';
+import type { Session } from '../../core/dataset.ts';
 import { InputError, suggest } from '../../core/errors.ts';
 import { isInside } from '../../core/io/files.ts';
 import type { Tag } from '../../core/message.ts';
 import { fromAnthropic } from '../importers/anthropic-messages.ts';
+import { createLog } from '../importers/importer.ts';
 import { importTranscript } from '../importers/index.ts';
+import type { Contents, Note } from '../notes.ts';
 import { addPredictions } from '../probes/planted-facts.ts';
 import { parseAt } from '../schema.ts';
 import { isFields, type Path } from '../values.ts';
@@ -58,8 +60,8 @@ export function isLabFolder(path: string): boolean {
 }
 
 /** Reads `conversations/` and `followons/`, with `tags/` and planted_facts.md where they exist. */
-export function readLabFolder(folder: string): Omit<Dataset, 'source'> {
-  const notes: string[] = [];
+export function readLabFolder(folder: string): Contents {
+  const notes: Note[] = [];
   const conversations = filesOf(folder, 'conversations', notes);
   const followons = filesOf(folder, 'followons', notes);
   const tags = filesOf(folder, 'tags', notes);
@@ -90,7 +92,7 @@ export function readLabFolder(folder: string): Omit<Dataset, 'source'> {
 }
 
 /** The data files of one part of the layout, by name without the extension. */
-function filesOf(folder: string, part: string, notes: string[]): Map<string, string> {
+function filesOf(folder: string, part: string, notes: Note[]): Map<string, string> {
   const within = entryOf(folder, part);
   const files = new Map<string, string>();
   if (!within) return files;
@@ -142,17 +144,21 @@ function readTags(path: string, count: number): Tag[] {
 function readSession(
   id: string,
   paths: { conversation: string; followons: string; tags?: string },
-  notes: string[],
+  notes: Note[],
 ): Session {
   const file = readWhole(paths.conversation);
   const body = isFields(file.value) ? file.value : undefined;
   const what = 'Anthropic messages, or a request body with `messages`';
   const given = listOf(file, what, body?.messages);
-  const read = fromAnthropic({ system: body?.system, messages: given }, { place: file.path });
-  notes.push(...read.notes.map((note) => `${id}: ${note}`));
+  const log = createLog(() => file.path);
+  const entries = fromAnthropic(body?.system, given, log);
+  for (const note of log.notes())
+    notes.push(
+      typeof note === 'string' ? `${id}: ${note}` : { ...note, what: `${id}: ${note.what}` },
+    );
   const tags = paths.tags ? readTags(paths.tags, given.length) : [];
-  const messages = read.messages.map((message, index) => {
-    const tag = tags[read.sources[index] ?? -1];
+  const messages = entries.map(({ message, source }) => {
+    const tag = tags[source ?? -1];
     return tag ? { ...message, tag } : message;
   });
   const tools = body?.tools ? importTranscript(file).sessions[0]?.tools : [];
@@ -162,7 +168,7 @@ function readSession(
   // The three files are read as one session of a dataset file, with each fault placed in its own.
   const placeOf = ([key, ...within]: Path): string => {
     if (key === 'probes') return followons.placeOf(within);
-    const source = key === 'messages' ? read.sources[Number(within[0])] : undefined;
+    const source = key === 'messages' ? entries[Number(within[0])]?.source : undefined;
     return file.placeOf(source == null ? [] : body ? ['messages', source] : [source]);
   };
   const value = { id, tools, messages, probes };

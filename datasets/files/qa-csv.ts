@@ -5,6 +5,7 @@ import type { Session } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
 import { type CsvTable, readCsv } from '../../core/io/read-csv.ts';
 import { readText } from '../../core/io/read-text.ts';
+import type { Contents } from '../notes.ts';
 import { corpusBeside, readQuestion } from '../questions.ts';
 
 /** Each field's usual column names. Of two that a file has, neither is guessed to be the one. */
@@ -30,7 +31,7 @@ function isHeader(columns: string[]): boolean {
 }
 
 /** Reads Q&A pairs as single-turn questions. Gives nothing for a file that is no such table. */
-export function readQaCsv(path: string): { sessions: Session[]; notes: string[] } | undefined {
+export function readQaCsv(path: string): Contents | undefined {
   const table = tableIn(path);
   if (!table) return undefined;
   const columns = columnsOf(table, path);
@@ -66,10 +67,8 @@ export function readQaCsv(path: string): { sessions: Session[]; notes: string[] 
       key_points: listIn(cell('key_points'), /[;|\n]/),
       behavior: cell('behavior'),
     };
-    sessions.set(
-      id,
-      readQuestion(entry, { name: `question "${id}"`, placeOf: () => place, corpus }),
-    );
+    const name = `question "${id}"`;
+    sessions.set(id, readQuestion(entry, { name, placeOf: () => place, corpus }));
   }
   if (sessions.size === 0) {
     const remedy = 'Add a row for each question.';
@@ -80,7 +79,7 @@ export function readQaCsv(path: string): { sessions: Session[]; notes: string[] 
   const said = [
     `Read ${counted(sessions.size, 'question')} as Q&A pairs in CSV.`,
     unused.length > 0 && `Columns left out: ${unused.join(', ')}.`,
-    count.unanswered > 0 && `Questions with no answer: ${count.unanswered}.`,
+    count.unanswered > 0 && { what: 'Questions with no answer', count: count.unanswered },
     count.unsourced > 0 &&
       `Questions whose sources were left out: ${count.unsourced}. To use them, put the documents in a folder "${folder}" beside the file.`,
     'Code matches each answer literally, so answers in free text need --judge.',

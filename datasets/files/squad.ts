@@ -3,23 +3,13 @@ import { counted } from '../../core/counted.ts';
 import { InputError } from '../../core/errors.ts';
 import { fileName } from '../../core/io/files.ts';
 import { mentions } from '../../core/matching/mentions.ts';
-import { type Fields, isFields, type Path, scalarText } from '../values.ts';
+import type { Located } from '../importers/benchmark.ts';
+import type { Question } from '../questions.ts';
+import { isFields, type Path, scalarText } from '../values.ts';
 import type { SourceFile } from './document.ts';
 
-export interface SquadQuestion {
-  id: string;
-  question: string;
-  /** The document that holds the question. */
-  sources: string[];
-  /** One entry, whose spellings are the labelled answers. */
-  expect: string[][];
-}
-
-/** A value with the way to it, so that an error can name its line. */
-interface Entry {
-  fields: Fields;
-  path: Path;
-}
+/** Its source is the document that holds it, and its one answer is spelt as each labeller gave it. */
+export type SquadQuestion = Question & { sources: string[] };
 
 export function isSquad(value: unknown): boolean {
   return (
@@ -89,14 +79,14 @@ function distinctNames(): (name: string) => string {
   };
 }
 
-function listAt(file: SourceFile, { fields, path }: Entry, key: string, absent?: []): Entry[] {
+function listAt(file: SourceFile, { fields, path }: Located, key: string, absent?: []): Located[] {
   const list = fields[key] ?? absent;
   if (Array.isArray(list) && list.every(isFields))
     return list.map((item, at) => ({ fields: item, path: [...path, key, at] }));
   throw malformed(file, [...path, key], `"${key}" is not a list of objects.`);
 }
 
-function textAt(file: SourceFile, { fields, path }: Entry, key: string): string {
+function textAt(file: SourceFile, { fields, path }: Located, key: string): string {
   const text = scalarText(fields[key])?.trim();
   if (text) return text;
   throw malformed(file, [...path, key], `"${key}" is missing, or holds no text.`);

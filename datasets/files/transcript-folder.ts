@@ -1,13 +1,12 @@
-import { closeSync, type Dirent, openSync, readdirSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { counted } from '../../core/counted.ts';
-import type { Dataset } from '../../core/dataset.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
+import { entriesUnder } from '../../core/io/files.ts';
 import { NoTranscript } from '../importers/index.ts';
+import type { Contents, Note } from '../notes.ts';
 import { withUniqueIds } from '../unique-ids.ts';
 import { someOf } from '../values.ts';
-
-type Contents = Omit<Dataset, 'source'>;
 
 const DATA_NAME = /\.(jsonl?|ndjson|ya?ml|traj|[ct]sv)$/i;
 const NEVER_LOGS = /^(\.git|node_modules|__MACOSX)$|^\._/;
@@ -15,28 +14,6 @@ const NEVER_LOGS = /^(\.git|node_modules|__MACOSX)$|^\._/;
 const TELLTALE =
   /"(?:role|messages|sessionId|parentUuid|payload|traj|trajectory|history|speaker|haystack_\w+|qas?|probes)"\s*:|^[\s{-]*(?:role|sessions|questions):/m;
 const NAMED = 5;
-
-function unreadable(place: string, error: unknown): InputError {
-  const cause = `this cannot be read (${messageOf(error)}).`;
-  return new InputError({ place, cause, remedy: 'Check its permissions, or move it away.' });
-}
-
-/** Every entry but the folders that are entered, ordered by code unit, and so alike in any locale. */
-function entriesUnder(root: string, within = ''): { name: string; entry: Dirent }[] {
-  let entries: Dirent[];
-  try {
-    entries = readdirSync(join(root, within), { withFileTypes: true });
-  } catch (error) {
-    throw unreadable(join(root, within), error);
-  }
-  return entries
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .flatMap((entry) => {
-      const name = join(within, entry.name);
-      const enters = entry.isDirectory() && !NEVER_LOGS.test(entry.name);
-      return enters ? entriesUnder(root, name) : [{ name, entry }];
-    });
-}
 
 /** The ASCII of a file's start, whether it is UTF-8 or UTF-16. */
 function headOf(path: string): string {
@@ -47,7 +24,8 @@ function headOf(path: string): string {
     closeSync(file);
     return bytes.toString('latin1', 0, length).replace(/[^\n -~]/g, '');
   } catch (error) {
-    throw unreadable(path, error);
+    const cause = `this cannot be read (${messageOf(error)}).`;
+    throw new InputError({ place: path, cause, remedy: 'Check its permissions, or move it away.' });
   }
 }
 
@@ -67,23 +45,19 @@ function tryFile(path: string, read: (path: string) => Contents): Contents | und
   }
 }
 
-/** Adds up the notes that differ only in their count, and names a few of the rest. */
-function mergeNotes(files: readonly { name: string; notes: string[] }[]): string[] {
+/** Adds up the counts, and names a few of the other notes. */
+function mergeNotes(files: readonly { name: string; notes: Note[] }[]): Note[] {
   const totals = new Map<string, number>();
   const others: string[] = [];
   for (const { name, notes } of files) {
     for (const note of notes) {
-      const read = /^Read ([\d,]+) conversations? as (.+)\.$/.exec(note);
-      const [, what, count] = read
-        ? [note, `Conversations read as ${read[2]}`, read[1]]
-        : (/^(.+): ([\d,]+)\.$/.exec(note) ?? []);
-      if (!what || !count) others.push(`${name}: ${note}`);
-      else totals.set(what, (totals.get(what) ?? 0) + Number(count.replaceAll(',', '')));
+      if (typeof note === 'string') others.push(`${name}: ${note}`);
+      else totals.set(note.what, (totals.get(note.what) ?? 0) + note.count);
     }
   }
   const more = others.length - NAMED;
   return [
-    ...[...totals].map(([what, count]) => `${what}: ${count}.`),
+    ...[...totals].map(([what, count]) => ({ what, count })),
     ...others.slice(0, NAMED),
     ...(more > 0
       ? [`${counted(more, 'more note')} on single files: \`check\` a file for its own.`]
@@ -98,7 +72,7 @@ export function readTranscriptFolder(
 ): Contents {
   const files: (Contents & { name: string })[] = [];
   const [skipped, links]: [string[], string[]] = [[], []];
-  for (const { name, entry } of entriesUnder(folder)) {
+  for (const { path: name, entry } of entriesUnder(folder, (own) => !NEVER_LOGS.test(own))) {
     const path = join(folder, name);
     if (except && resolve(path) === resolve(except)) continue;
     const contents = entry.isFile() && !NEVER_LOGS.test(entry.name) && tryFile(path, read);

@@ -3,6 +3,7 @@ import { messageMentions } from '../../core/matching/mentions.ts';
 import type { Message, Tool } from '../../core/message.ts';
 import { seededRandom } from '../../core/random.ts';
 import { countText } from '../../core/tokens.ts';
+import { assistantMessage, toolCall } from '../../models/backend.ts';
 import { CHAT_SYSTEM, messagesOf, readTemplates, writeChat } from './long-context/chat.ts';
 import { createExpander } from './sessions/grammar.ts';
 import type { Rules } from './sessions/sources.ts';
@@ -55,13 +56,13 @@ function buildSession(story: Story, rules: Rules): Session {
     const turn = messagesOf({ user: [user].flat().map(write).join('\n'), reply });
     if (!command) return turn;
     const id = `call_${number}`;
-    const call = { name: SHELL.function.name, arguments: JSON.stringify({ command }) };
-    return turn.toSpliced(
-      1,
-      0,
-      { role: 'assistant', content: null, tool_calls: [{ id, type: 'function', function: call }] },
-      { role: 'tool', content: output.map(write).join('\n'), tool_call_id: id },
-    );
+    const call = toolCall(id, SHELL.function.name, JSON.stringify({ command }));
+    const result: Message = {
+      role: 'tool',
+      content: output.map(write).join('\n'),
+      tool_call_id: id,
+    };
+    return turn.toSpliced(1, 0, assistantMessage('', [call]), result);
   }
 
   const messages: Message[] = [

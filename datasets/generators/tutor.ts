@@ -4,6 +4,7 @@ import { parse } from 'yaml';
 import type { Corpus } from '../../core/corpus.ts';
 import type { Session } from '../../core/dataset.ts';
 import type { Message } from '../../core/message.ts';
+import { assistantMessage, toolCall } from '../../models/backend.ts';
 import { searchCorpus } from '../../retrieval/search.ts';
 import { SEARCH_TOOL, searchResult } from '../../retrieval/search-tool.ts';
 import { readCorpus } from '../files/corpus-folder.ts';
@@ -33,16 +34,13 @@ async function recorded({ id, turns, probes }: Story, corpus: Corpus): Promise<o
   for (const [number, { user, search: query, tutor }] of turns.entries()) {
     messages.push({ role: 'user', content: user });
     if (query) {
-      const call = { name: SEARCH_TOOL.function.name, arguments: JSON.stringify({ query }) };
-      const content = searchResult(await searchCorpus(corpus, query, { retrieval: 'bm25' }));
-      messages.push(
-        {
-          role: 'assistant',
-          content: null,
-          tool_calls: [{ id: `search_${number}`, type: 'function', function: call }],
-        },
-        { role: 'tool', tool_call_id: `search_${number}`, content },
+      const call = toolCall(
+        `search_${number}`,
+        SEARCH_TOOL.function.name,
+        JSON.stringify({ query }),
       );
+      const content = searchResult(await searchCorpus(corpus, query, { retrieval: 'bm25' }));
+      messages.push(assistantMessage('', [call]), { role: 'tool', tool_call_id: call.id, content });
     }
     ends.push(messages.push({ role: 'assistant', content: tutor }) - 1);
   }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fixture, scratch } from '../../test/fixtures/datasets/scratch.ts';
 import { readSourceFile } from '../files/document.ts';
+import { noteText } from '../notes.ts';
 import { importTranscript } from './index.ts';
 
 const { save } = scratch();
@@ -14,7 +15,7 @@ const linesOf = (path) =>
     .map((line) => JSON.parse(line));
 function read(path) {
   const { sessions, notes } = importTranscript(readSourceFile(path));
-  return { ...sessions[0], notes: notes.join('\n') };
+  return { ...sessions[0], notes: notes.map(noteText).join('\n') };
 }
 const outline = (messages) =>
   messages.map(({ role, content, tool_calls = [] }) =>

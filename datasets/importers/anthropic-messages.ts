@@ -2,7 +2,7 @@ import type { Message } from '../../core/message.ts';
 import { type Fields, isFields, type Path, plain, scalarText } from '../values.ts';
 import { type ChatLog, findChatLogs, readChatLog } from './chat-logs.ts';
 import { contentText } from './content.ts';
-import { createLog, type Importer, type ImportLog } from './importer.ts';
+import type { Entry, Importer, ImportLog } from './importer.ts';
 import { readOpenAiMessage } from './openai-chat.ts';
 import { repairHistory } from './repair.ts';
 
@@ -15,22 +15,10 @@ export const anthropicMessages: Importer = {
     findChatLogs(value, log).map((chat) => readChatLog(chat, splitMessage, log)),
 };
 
-/**
- * Converts Anthropic messages to a valid history in our shape. `sources[i]` is the index of the
- * message that `messages[i]` came from, or null for the top-level system prompt.
- */
-export function fromAnthropic(
-  request: { system?: unknown; messages: readonly unknown[] },
-  { place = 'Anthropic messages' } = {},
-): { messages: Message[]; sources: (number | null)[]; notes: string[] } {
-  const log = createLog(() => place);
-  const chat = { messages: [...request.messages], wrapper: { system: request.system }, path: [] };
-  const entries = repairHistory(readChatLog(chat, splitMessage, log).entries, log);
-  return {
-    messages: entries.map(({ message }) => message),
-    sources: entries.map(({ source }) => source),
-    notes: log.notes(),
-  };
+/** Converts Anthropic messages to a valid history in our shape. */
+export function fromAnthropic(system: unknown, messages: unknown[], log: ImportLog): Entry[] {
+  const chat = { messages, wrapper: { system }, path: [] };
+  return repairHistory(readChatLog(chat, splitMessage, log).entries, log);
 }
 
 function isAnthropic({ wrapper, messages }: ChatLog): boolean {

@@ -5,7 +5,8 @@ import { rivalFinder } from '../probes/rival-values.ts';
 import { type Fields, isFields, isIsoTime, type Path, scalarText } from '../values.ts';
 import type { Entry, ImportLog, Labelled } from './importer.ts';
 
-interface Located {
+/** A value with the way to it, so that an error can name its line. */
+export interface Located {
   fields: Fields;
   path: Path;
 }

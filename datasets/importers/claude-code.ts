@@ -1,7 +1,8 @@
-import type { Message, Usage } from '../../core/message.ts';
+import type { Usage } from '../../core/message.ts';
 import { type Fields, isFields, scalarText } from '../values.ts';
 import { splitMessage } from './anthropic-messages.ts';
-import type { Conversation, Entry, Importer, ImportLog } from './importer.ts';
+import { fieldsOf, kindOf } from './call-facts.ts';
+import type { Conversation, Importer, ImportLog } from './importer.ts';
 
 /** One record of the log, and its place in the file. */
 interface Line {
@@ -26,11 +27,10 @@ export const claudeCode: Importer = {
   read: (value, log) => threadsOf([value].flat(), log).map((lines) => readThread(lines, log)),
 };
 
-const wordOf = (value: unknown): string => scalarText(value)?.trim().toLowerCase() ?? '';
-const isSet = (value: unknown): boolean => wordOf(value) === 'true';
+const isSet = (value: unknown): boolean => kindOf(value) === 'true';
 
 function isSpoken({ type, message }: Fields): boolean {
-  return ['user', 'assistant'].includes(wordOf(type)) && isFields(message);
+  return ['user', 'assistant'].includes(kindOf(type)) && isFields(message);
 }
 
 function isOwnRecord(record: unknown): boolean {
@@ -72,15 +72,16 @@ function threadsOf(records: readonly unknown[], log: ImportLog): Line[][] {
 }
 
 function countSkipped({ type }: Fields, log: ImportLog): void {
-  log.count(`Records of type "${wordOf(type)}" skipped`);
+  log.count(`Records of type "${kindOf(type)}" skipped`);
 }
 
 function readThread(lines: readonly Line[], log: ImportLog): Conversation {
   const gathered = gather(lines, log);
   const entries = gathered.flatMap(({ index, role, content, timestamp, usage }) =>
-    splitMessage({ role, content, timestamp }, [index], log).map(
-      (message): Entry => ({ message: withUsage(message, usage), source: index }),
-    ),
+    splitMessage({ role, content, timestamp }, [index], log).map((message) => ({
+      message: usage && message.role === 'assistant' ? { ...message, usage } : message,
+      source: index,
+    })),
   );
   const model = gathered.find(({ usage }) => usage)?.model;
   for (const other of gathered) {
@@ -93,10 +94,6 @@ function readThread(lines: readonly Line[], log: ImportLog): Conversation {
     ...(startsMidway(lines) && { partial: true }),
   };
   return { tools: [], entries, recorded };
-}
-
-function withUsage(message: Message, usage: Usage | undefined): Message {
-  return usage && message.role === 'assistant' ? { ...message, usage } : message;
 }
 
 function gather(lines: readonly Line[], log: ImportLog): Gathered[] {
@@ -112,7 +109,7 @@ function gather(lines: readonly Line[], log: ImportLog): Gathered[] {
     else if (isSet(record.isApiErrorMessage)) log.count('API error notices skipped');
     else if (isSet(record.isCompactSummary) && gathered.length > 0) {
       log.count('Compaction summaries skipped, since the history before them is kept');
-    } else if (wordOf(record.type) === 'user') {
+    } else if (kindOf(record.type) === 'user') {
       if (isSet(record.isMeta)) log.count('Notes from the client kept as user messages');
       gathered.push({ index, role: 'user', content: message.content, timestamp });
     } else {
@@ -140,7 +137,7 @@ function readUsage(raw: unknown): Usage | undefined {
   const cacheWrite = count(raw.cache_creation_input_tokens);
   const input = count(raw.input_tokens) + cacheRead + cacheWrite;
   if (input === 0) return undefined;
-  const long = isFields(raw.cache_creation) && count(raw.cache_creation.ephemeral_1h_input_tokens);
+  const long = count(fieldsOf(raw.cache_creation).ephemeral_1h_input_tokens);
   const output = count(raw.output_tokens);
   return { input, output, cacheRead, cacheWrite, ...(long && { cacheWriteLong: long }) };
 }

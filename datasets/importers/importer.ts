@@ -1,6 +1,7 @@
 import type { ProbeType, Session } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Message, Tool } from '../../core/message.ts';
+import type { Note } from '../notes.ts';
 import type { Path } from '../values.ts';
 
 /** One transcript format. `value` is a whole parsed file; for JSON Lines, the list of its lines. */
@@ -43,7 +44,7 @@ export interface ImportLog {
   list(what: string, name: string): void;
   /** The error for input that cannot be read without guessing. */
   refuse(path: Path, cause: string, remedy: string): InputError;
-  notes(): string[];
+  notes(): Note[];
 }
 
 export function createLog(placeOf: (path: Path) => string): ImportLog {
@@ -54,7 +55,7 @@ export function createLog(placeOf: (path: Path) => string): ImportLog {
     list: (what, name) => void lists.set(what, [...(lists.get(what) ?? []), name]),
     refuse: (path, cause, remedy) => new InputError({ place: placeOf(path), cause, remedy }),
     notes: () => [
-      ...[...counts].map(([what, count]) => `${what}: ${count}.`),
+      ...[...counts].map(([what, count]) => ({ what, count })),
       ...[...lists].map(([what, names]) => `${what}: ${names.length} (${names.join(', ')}).`),
     ],
   };

@@ -7,6 +7,7 @@ import { fixture, scratch } from '../../test/fixtures/datasets/scratch.ts';
 import { checkDataset } from '../check/check.ts';
 import { loadDataset } from '../load.ts';
 import { fromAnthropic } from './anthropic-messages.ts';
+import { createLog } from './importer.ts';
 
 const { save } = scratch();
 const load = (content) => loadDataset(save('chat.json', content), { plant: 0 });
@@ -73,7 +74,8 @@ test('splits Anthropic messages, with results first and the tag on every part', 
     })),
   );
   expect(notes).toContain('Attachments replaced by the text "[image]": 1.');
-  expect(fromAnthropic(json(fixture('anthropic-request.json'))).sources).toEqual([
+  const { system, messages: given } = json(fixture('anthropic-request.json'));
+  expect(fromAnthropic(system, given, createLog(String)).map(({ source }) => source)).toEqual([
     null,
     0,
     1,
@@ -147,7 +149,7 @@ test('any order of messages and blocks gives a valid history with every call', (
       .map((content) => ({ role: 'assistant', content })),
   );
   const property = fc.property(fc.array(message), (given) => {
-    const { messages } = fromAnthropic({ messages: given });
+    const messages = fromAnthropic(null, given, createLog(String)).map(({ message }) => message);
     expect(historyFault(messages)).toBeUndefined();
     const uses = given.flatMap(({ content }) => content).filter(({ type }) => type === 'tool_use');
     expect(messages.flatMap(({ tool_calls }) => tool_calls ?? [])).toHaveLength(uses.length);

@@ -3,6 +3,7 @@ import { counted } from '../../core/counted.ts';
 import type { Session } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
 import type { SourceFile } from '../files/document.ts';
+import type { Contents } from '../notes.ts';
 import { withUniqueIds } from '../unique-ids.ts';
 import { anthropicMessages } from './anthropic-messages.ts';
 import { probesOf } from './benchmark.ts';
@@ -37,7 +38,7 @@ const NEEDS_JUDGE =
 export class NoTranscript extends InputError {}
 
 /** Reads a raw transcript as sessions that have valid histories, and no probes but a benchmark's own. */
-export function importTranscript(file: SourceFile): { sessions: Session[]; notes: string[] } {
+export function importTranscript(file: SourceFile): Contents {
   const importer = IMPORTERS.find(({ detect }) => detect(file.value));
   if (!importer) {
     const formats = IMPORTERS.map(({ name }) => name).join(' or ');
@@ -72,8 +73,9 @@ export function importTranscript(file: SourceFile): { sessions: Session[]; notes
     });
   }
   const unique = withUniqueIds(sessions);
+  const sentence = `Read ${counted(sessions.length, 'conversation')} as ${importer.name}.`;
   const notes = [
-    `Read ${counted(sessions.length, 'conversation')} as ${importer.name}.`,
+    { what: `Conversations read as ${importer.name}`, count: sessions.length, sentence },
     ...log.notes(),
     ...(file.cutLine ? [`Line ${file.cutLine}, the last, is cut off and was skipped.`] : []),
     ...unique.notes,

@@ -1,4 +1,5 @@
-import type { Message, ToolCall } from '../../core/message.ts';
+import type { Message } from '../../core/message.ts';
+import { toolCall } from '../../models/backend.ts';
 import { type Fields, isFields, type Path, plain, scalarText } from '../values.ts';
 import { fieldsOf, kindOf, readCallUsage, readTime } from './call-facts.ts';
 import { contentText } from './content.ts';
@@ -109,11 +110,8 @@ function readCommand(raw: Fields, path: Path, log: ImportLog): Message[] {
     return [];
   }
   log.count('Commands that the user ran made a bash call and its result');
-  const call: ToolCall = {
-    id: `command_${String(path[0])}`,
-    type: 'function',
-    function: { name: 'bash', arguments: JSON.stringify({ command: raw.command }) },
-  };
+  const input = JSON.stringify({ command: raw.command });
+  const call = toolCall(`command_${String(path[0])}`, 'bash', input);
   return [
     { role: 'assistant', content: null, tool_calls: [call] },
     { role: 'tool', content: scalarText(raw.output) ?? '', tool_call_id: call.id },

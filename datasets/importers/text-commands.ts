@@ -1,4 +1,4 @@
-import type { ToolCall } from '../../core/message.ts';
+import { toolCall } from '../../models/backend.ts';
 import type { Entry, ImportLog } from './importer.ts';
 
 /**
@@ -18,11 +18,7 @@ export function withToolCalls(
   return entries.map(({ message, source }, index): Entry => {
     if (isPair(index)) {
       // The command is already in the text, and would otherwise be counted twice.
-      const call: ToolCall = {
-        id: `call_${index}`,
-        type: 'function',
-        function: { name: 'bash', arguments: '{}' },
-      };
+      const call = toolCall(`call_${index}`, 'bash', '{}');
       return { message: { ...message, tool_calls: [call] }, source };
     }
     if (!isPair(index - 1)) return { message, source };

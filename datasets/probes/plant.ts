@@ -46,14 +46,10 @@ export function plantFacts(
   );
   if (count === undefined && facts > 2 && random.next() < 0.5) drafts.push(plantLure(plot));
   const after = messages.length - 1;
+  const insertions = Map.groupBy(plot.insertions, ({ index }) => index);
   return {
     ...session,
-    messages: messages.map((message, index) =>
-      withInsertions(
-        message,
-        plot.insertions.filter((insertion) => insertion.index === index),
-      ),
-    ),
+    messages: messages.map((message, index) => withInsertions(message, insertions.get(index))),
     probes: drafts.map((draft, index) => ({
       id: `planted-${index + 1}`,
       ...draft,
@@ -127,8 +123,8 @@ function insert({ messages, random, insertions }: Plot, index: number, text: str
 }
 
 /** Adds each sentence on a line of its own, leaving every original character in its order. */
-function withInsertions(message: Message, insertions: readonly Insertion[]): Message {
-  if (insertions.length === 0) return message;
+function withInsertions(message: Message, insertions?: readonly Insertion[]): Message {
+  if (!insertions) return message;
   const original = message.content ?? '';
   const [head = [], middle = [], tail = []] = SPOTS.map((spot) =>
     insertions.filter((insertion) => insertion.spot === spot).map(({ text }) => text),

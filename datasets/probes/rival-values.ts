@@ -1,4 +1,4 @@
-import { findMentions } from '../../core/matching/mentions.ts';
+import { findMentions, type Span } from '../../core/matching/mentions.ts';
 
 /** Words that say nothing about whose value it is. */
 const FILLER = new Set(
@@ -17,11 +17,6 @@ const PREPOSITION = /\b(?:for|in|on|at|of|under|with|from)\b/i;
 /** Marks a value as past, denied or only supposed. */
 export const NOT_CURRENT =
   /\b(?:not|never|no longer|old|former(?:ly)?|previous(?:ly)?|used to|instead of|retired|if)\b|n['’]t\b/i;
-
-interface Span {
-  start: number;
-  end: number;
-}
 
 /** The text on each side of a value, as far as its clause goes. */
 export function clauseAround(text: string, { start, end }: Span): { lead: string; tail: string } {

@@ -1,6 +1,8 @@
 import { contentWords } from '../../core/matching/words.ts';
 import { inputOf, type Message, type ToolCall } from '../../core/message.ts';
 import type { ModelRequest } from '../../core/model.ts';
+import { toolCall } from '../backend.ts';
+import { calledNames } from '../wire-tools.ts';
 
 const MOST_READS = 3;
 
@@ -43,15 +45,9 @@ export function nextCall({ messages, tools = [] }: ModelRequest): ToolCall | und
   const question = messages[asked]?.content ?? '';
   const since = messages.slice(asked + 1);
   const offered = (name: string): boolean => tools.some((tool) => tool.function.name === name);
-  const call = (name: string, input: object): ToolCall => ({
-    id: `reader_${messages.length}`,
-    type: 'function',
-    function: { name, arguments: JSON.stringify(input) },
-  });
-  const reads = since.flatMap(({ tool_calls = [] }) =>
-    tool_calls.map((made) => made.function.name),
-  );
-  const searched = reads.some((name) => name !== 'read_chunk');
+  const call = (name: string, input: object): ToolCall =>
+    toolCall(`reader_${messages.length}`, name, JSON.stringify(input));
+  const searched = calledNames(since).some((name) => name !== 'read_chunk');
   const id =
     offered('read_chunk') && !searched && nextLink(messages.slice(0, asked), since, question);
   if (id) return call('read_chunk', { id });

@@ -73,7 +73,6 @@ const toolsetSchema = z.strictObject({
 });
 
 export type Rules = z.infer<typeof rules>;
-export type StoryProbe = z.infer<typeof probeSchema>;
 export type Action = z.infer<typeof actionSchema>;
 export type Toolset = z.infer<typeof toolsetSchema>;
 export type Story = Omit<z.infer<typeof storySchema>, 'toolset' | 'language' | 'words'> & {

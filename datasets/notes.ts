@@ -1,0 +1,22 @@
+import type { Session } from '../core/dataset.ts';
+
+/** How often something was read, skipped or repaired. It stays a number until it is shown. */
+export interface Count {
+  /** Plural, such as "Empty messages skipped". */
+  what: string;
+  count: number;
+  /** How to say it of a single file, where that is a sentence of its own. */
+  sentence?: string;
+}
+
+export type Note = string | Count;
+
+/** What a file or folder holds, and what reading it skipped or repaired. */
+export interface Contents {
+  sessions: Session[];
+  notes: Note[];
+}
+
+export function noteText(note: Note): string {
+  return typeof note === 'string' ? note : (note.sentence ?? `${note.what}: ${note.count}.`);
+}
