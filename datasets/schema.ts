@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { BEHAVIORS, PROBE_TYPES } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
+import { mainIssue } from '../core/io/validate.ts';
 import { isFields, isIsoTime, type Path, plain, Spelled, scalarText } from './values.ts';
 
 // Each schema's error message is the remedy; `parseAt` adds the place and the cause.
@@ -160,13 +161,9 @@ export function parseAt<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const { issues } = result.error;
-  // A misspelt key also shows as a missing one, and the misspelling is the better message.
-  const unknown = issues.find((issue) => issue.code === 'unrecognized_keys');
-  const { path, message: remedy } = unknown ?? (issues[0] as z.core.$ZodIssue);
+  const { path, message: remedy, unknownKey: key } = mainIssue(result.error);
   const where = path.length > 0 ? `${name}, ${z.core.toDotPath(path)}` : name;
-  if (unknown) {
-    const key = unknown.keys[0] ?? '';
+  if (key !== undefined) {
     const cause = `${where}: unknown key "${key}".`;
     throw new InputError({ place: placeOf([...path, key]), cause, remedy });
   }

@@ -1,6 +1,12 @@
 import type { z } from 'zod';
 import { InputError, suggest } from '../errors.ts';
 
+/** The fault to report. A misspelt key also shows as a missing one, and is the better clue. */
+export function mainIssue({ issues }: z.ZodError): z.core.$ZodIssue & { unknownKey?: string } {
+  const unknown = issues.find((issue) => issue.code === 'unrecognized_keys');
+  return unknown ? { ...unknown, unknownKey: unknown.keys[0] } : (issues[0] as z.core.$ZodIssue);
+}
+
 /** Checks a flat group of settings, and names the first one that is wrong. */
 export function validate<Schema extends z.ZodObject>(
   schema: Schema,
@@ -8,20 +14,13 @@ export function validate<Schema extends z.ZodObject>(
   place: string,
 ): z.infer<Schema> {
   const { data, error } = schema.safeParse(value, { reportInput: true });
-  const issue = error?.issues[0];
-  if (!issue) return data as z.infer<Schema>;
-  if (issue.code === 'unrecognized_keys') {
-    const [key = ''] = issue.keys;
-    const remedy = suggest(key, Object.keys(schema.shape));
-    throw new InputError({ place, cause: `there is no setting "${key}".`, remedy });
+  if (!error) return data;
+  const { path, input, message, unknownKey } = mainIssue(error);
+  if (unknownKey !== undefined) {
+    const remedy = suggest(unknownKey, Object.keys(schema.shape));
+    throw new InputError({ place, cause: `there is no setting "${unknownKey}".`, remedy });
   }
-  const name = issue.path.join('.') || 'the settings';
-  throw new InputError({
-    place,
-    cause:
-      issue.input === undefined
-        ? `${name} is missing.`
-        : `${name} cannot be ${JSON.stringify(issue.input)}.`,
-    remedy: `${issue.message}.`,
-  });
+  const fault = input === undefined ? 'is missing' : `cannot be ${JSON.stringify(input)}`;
+  const cause = `${path.join('.') || 'the settings'} ${fault}.`;
+  throw new InputError({ place, cause, remedy: `${message}.` });
 }

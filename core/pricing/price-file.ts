@@ -3,7 +3,8 @@ import { basename, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { InputError, suggest } from '../errors.ts';
-import { readYaml } from '../io/yaml-file.ts';
+import { mainIssue } from '../io/validate.ts';
+import { type Path, readYaml } from '../io/yaml-file.ts';
 import { CACHE_RULES, type PriceSheet } from './price-sheet.ts';
 import { PRICE_TABLE } from './price-table.ts';
 import { findSheet, scaleFor } from './prices.ts';
@@ -43,7 +44,6 @@ const SHEET = z
 const ONE_SHEET = SHEET.extend({ version: z.literal(1) });
 const MANY_SHEETS = z.strictObject({ version: z.literal(1), sheets: z.array(SHEET).min(1) });
 
-type Path = readonly PropertyKey[];
 type Fault = (path: Path, cause: string, remedy: string) => InputError;
 
 const BUILT_IN_IDS = PRICE_TABLE.map(({ id }) => id);
@@ -96,24 +96,21 @@ function readSheets(name: string, path: string): PriceSheet[] {
   }
   const schema = 'sheets' in data ? MANY_SHEETS : ONE_SHEET;
   const parsed = schema.safeParse(data);
-  if (!parsed.success) throw schemaFault(parsed.error.issues, Object.keys(schema.shape), fault);
+  if (!parsed.success) throw schemaFault(parsed.error, Object.keys(schema.shape), fault);
   if (!('sheets' in parsed.data)) return [completeSheet(parsed.data, name, fault)];
   return parsed.data.sheets.map((entry, index) =>
     completeSheet(entry, name, (at, ...rest) => fault(['sheets', index, ...at], ...rest)),
   );
 }
 
-function schemaFault(issues: z.core.$ZodIssue[], topKeys: string[], fault: Fault): InputError {
-  // A misspelt key also shows as a missing one; the misspelling is the better clue.
-  const unknown = issues.find((issue) => issue.code === 'unrecognized_keys');
-  if (unknown) {
-    const key = unknown.keys[0] as string;
-    const owner = unknown.path.at(-1);
+function schemaFault(error: z.ZodError, topKeys: string[], fault: Fault): InputError {
+  const { path, message, unknownKey } = mainIssue(error);
+  if (unknownKey !== undefined) {
+    const owner = path.at(-1);
     const schema = typeof owner === 'string' ? PARTS[owner as keyof typeof PARTS] : SHEET;
     const known = owner === undefined ? topKeys : Object.keys(schema.shape);
-    return fault([...unknown.path, key], 'there is no such key.', suggest(key, known));
+    return fault([...path, unknownKey], 'there is no such key.', suggest(unknownKey, known));
   }
-  const { path, message } = issues[0] as z.core.$ZodIssue;
   const remedy = path[0] === 'version' ? 'Write `version: 1`.' : `Correct it. ${SEE_DOCS}`;
   return fault(path, `${message}.`, remedy);
 }
