@@ -4,12 +4,11 @@ import { type CheckedCase, checkGrader } from '../graders/grader-check.ts';
 import { openJudge } from '../graders/open-judge.ts';
 import { intervalText, rateText, wrap } from '../reports/format.ts';
 import { groups, rateOf } from '../reports/stats/rate.ts';
-import { cacheDirOf } from '../run/settings.ts';
-import { budgetFor } from '../run/spending.ts';
 import { concurrencyOption } from './arguments.ts';
-import { JUDGE_SETTINGS, settingsOf, withSettings } from './settings-flags.ts';
+import { JUDGE_SETTINGS, servingOf, settingsOf, withSettings } from './settings-flags.ts';
 
-function rateLine(name: string, cases: CheckedCase[]): string {
+function rateLine(name: string, all: CheckedCase[], wanted: number): string {
+  const cases = all.filter(({ label }) => label === wanted);
   const right = cases.filter(({ result, label }) => result === label).length;
   // Answers about one fact are alike, so the interval is clustered by fact.
   const rate = rateOf(
@@ -25,15 +24,9 @@ function rateLine(name: string, cases: CheckedCase[]): string {
 function report(grader: string, cases: CheckedCase[]): string {
   const graded = cases.filter(({ result }) => typeof result === 'number');
   const rates = groups(graded, ({ rubric }) => rubric).flatMap((own) => [
-    own[0]?.rubric ?? '',
-    rateLine(
-      'true-positive rate',
-      own.filter(({ label }) => label === 1),
-    ),
-    rateLine(
-      'true-negative rate',
-      own.filter(({ label }) => label === 0),
-    ),
+    own[0].rubric,
+    rateLine('true-positive rate', own, 1),
+    rateLine('true-negative rate', own, 0),
   ]);
   const misses = graded
     .filter(({ result, label }) => result !== label)
@@ -58,11 +51,7 @@ export function checkGraderCommand(): Command {
     .addOption(concurrencyOption())
     .action(async (options: { maxConcurrency?: number }) => {
       const settings = settingsOf(options);
-      const judge = await openJudge({
-        ...settings,
-        cacheDir: cacheDirOf(settings),
-        budget: budgetFor(settings, [settings.judge]),
-      });
+      const judge = await openJudge({ ...settings, ...servingOf(settings, settings.judge) });
       const cases = await checkGrader(judge, { concurrency: options.maxConcurrency });
       console.log(report(judge?.id ?? 'The code grader', cases));
       if (cases.some(({ result }) => typeof result !== 'number')) process.exitCode = 1;

@@ -16,10 +16,8 @@ import { closingTable } from '../reports/render/closing-table.ts';
 import { loadRun, readPersonScores, type SavedRun } from '../reports/saved-run.ts';
 import { blankSheet, readSheet } from '../reports/sheet.ts';
 import { writeReports } from '../reports/write-reports.ts';
-import { cacheDirOf } from '../run/settings.ts';
-import { budgetFor } from '../run/spending.ts';
 import { concurrencyOption } from './arguments.ts';
-import { JUDGE_SETTINGS, settingsOf, withSettings } from './settings-flags.ts';
+import { JUDGE_SETTINGS, servingOf, settingsOf, withSettings } from './settings-flags.ts';
 
 function writeSheet(dir: string, { bundles, conversations }: SavedRun): void {
   const path = join(dir, 'sheet.csv');
@@ -88,11 +86,7 @@ export function gradeCommand(): Command {
         const settings = settingsOf(options);
         const judge = options.sheet
           ? undefined
-          : await openJudge({
-              ...settings,
-              cacheDir: cacheDirOf(settings),
-              budget: budgetFor(settings, [settings.judge]),
-            });
+          : await openJudge({ ...settings, ...servingOf(settings, settings.judge) });
         if (options.sheet) takeSheet(dir, run, options.sheet);
         else if (settings.judge) await judgeRun(dir, run, judge, options.maxConcurrency ?? 4);
         else return writeSheet(dir, run);

@@ -16,9 +16,7 @@ import { loadDataset } from '../datasets/load.ts';
 import { addProbes, checkCounts } from '../datasets/probes/add-probes.ts';
 import { withUniqueIds } from '../datasets/unique-ids.ts';
 import { openModel } from '../models/open-model.ts';
-import { cacheDirOf } from '../run/settings.ts';
-import { budgetFor } from '../run/spending.ts';
-import { settingsOf, withSettings } from './settings-flags.ts';
+import { servingOf, settingsOf, withSettings } from './settings-flags.ts';
 
 const CREDENTIALS_NAMED = 20;
 
@@ -76,11 +74,8 @@ async function openMiner(options: ImportOptions): Promise<Model | undefined> {
     throw new InputError({ place: '--model', cause, remedy: 'Add --mine N, or leave it out.' });
   }
   const settings = settingsOf({ ...options });
-  return openModel(options.model, {
-    baseUrl: settings['base-url'],
-    cacheDir: cacheDirOf(settings),
-    budget: budgetFor(settings, [options.model]),
-  });
+  const serving = servingOf(settings, options.model);
+  return openModel(options.model, { ...serving, baseUrl: settings['base-url'] });
 }
 
 async function importFiles(files: string[], options: ImportOptions): Promise<void> {

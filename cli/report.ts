@@ -34,11 +34,8 @@ export function reportCommand(): Command {
           dir = claimFolder(out);
           mergeRuns(sources, { ...manifest, prices: prices ?? manifest.prices }, dir);
         }
-        const saved = loadRun(dir);
-        const run = {
-          ...saved,
-          manifest: { ...saved.manifest, prices: prices ?? saved.manifest.prices },
-        };
+        const run = loadRun(dir);
+        if (prices) run.manifest.prices = prices;
         console.log(`${closingTable(await writeReports(run, dir, options))}\nResults: ${dir}`);
         if (!isHealthy(run)) process.exitCode = EXIT.fault;
       },

@@ -1,11 +1,14 @@
 import { type Command, Option } from 'commander';
+import type { ModelOptions } from '../models/open-model.ts';
 import {
+  cacheDirOf,
   checkSettings,
   readSettings,
   SETTINGS,
   type Settings,
   variableOf,
 } from '../run/settings.ts';
+import { budgetFor } from '../run/spending.ts';
 
 type Name = keyof typeof SETTINGS;
 
@@ -33,6 +36,11 @@ export function environmentOf(options: Record<string, unknown>): Record<string, 
 /** The settings of a command that reads no config. */
 export function settingsOf(options: Record<string, unknown>): Settings {
   return readSettings({}, process.cwd(), { ...process.env, ...environmentOf(options) });
+}
+
+/** The response cache and the spending limit, for a command that calls one model. */
+export function servingOf(settings: Settings, id: string | undefined): ModelOptions {
+  return { cacheDir: cacheDirOf(settings), budget: budgetFor(settings, [id]) };
 }
 
 export const JUDGE_SETTINGS: Name[] = [

@@ -8,20 +8,11 @@ export interface JudgeSettings extends Omit<ModelOptions, 'baseUrl'> {
 }
 
 /** No judge where none is named, or the reader is: it is no language model, and judges nothing. */
-export async function openJudge({
-  judge,
-  cacheDir,
-  basePath,
-  budget,
-  ...urls
-}: JudgeSettings): Promise<Model | undefined> {
+export async function openJudge(settings: JudgeSettings): Promise<Model | undefined> {
+  const { judge, cacheDir, basePath, budget } = settings;
   if (!judge || judge === 'reader') return undefined;
   // Another vendor's key must not follow the answering model to its server.
-  const shared = /^(anthropic|openai):/.test(judge) ? urls['base-url'] : undefined;
-  return openModel(judge, {
-    baseUrl: urls['judge-base-url'] ?? shared,
-    cacheDir,
-    basePath,
-    budget,
-  });
+  const shared = /^(anthropic|openai):/.test(judge) ? settings['base-url'] : undefined;
+  const baseUrl = settings['judge-base-url'] ?? shared;
+  return openModel(judge, { baseUrl, cacheDir, basePath, budget });
 }

@@ -33,3 +33,15 @@ export function wrap(text: string, { width = 100, indent = '' } = {}): string {
   const line = text.replace(/\p{Cc}+/gu, ' ').trim();
   return wrapAnsi(line, width - indent.length, { hard: true }).replaceAll('\n', `\n${indent}`);
 }
+
+/** Rows of plain text under a header, for a terminal, Markdown and HTML alike. */
+export type Rows = string[][];
+
+/** A table with a row for each item and a column for each key. No items give no header either. */
+export function rowsOf<Item>(
+  items: readonly Item[],
+  columns: Record<string, (item: Item) => string>,
+): Rows {
+  const rows = items.map((item) => Object.values(columns).map((cell) => cell(item)));
+  return rows.length > 0 ? [Object.keys(columns), ...rows] : [];
+}

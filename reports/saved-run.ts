@@ -34,31 +34,30 @@ export interface SavedRun {
   missing: number;
 }
 
+/** A file of the run, as a list of one, or of none where it is absent. */
+function readIfThere<T>(dir: string, path: string, needed: (keyof T & string)[]): T[] {
+  return existsSync(join(dir, path)) ? [readStored<T>(join(dir, path), RUN_VERSION, needed)] : [];
+}
+
 export function readPersonScores(dir: string): Record<string, PersonScores> {
-  const path = join(dir, paths.personScores);
-  return existsSync(path)
-    ? readStored<{ scores: Record<string, PersonScores> }>(path, RUN_VERSION, ['scores']).scores
-    : {};
+  type Stored = { scores: Record<string, PersonScores> };
+  return readIfThere<Stored>(dir, paths.personScores, ['scores'])[0]?.scores ?? {};
 }
 
 export function readManifest(dir: string): Manifest {
-  if (!existsSync(join(dir, paths.manifest))) {
-    const remedy = "Name a run's folder, such as runs/latest.";
-    throw new InputError({ place: dir, cause: `there is no ${paths.manifest} here.`, remedy });
-  }
-  return readStored<Manifest>(join(dir, paths.manifest), RUN_VERSION, [
-    'presets',
-    'sessions',
-    'trials',
-    'prices',
-    'model',
-  ]);
+  const needed: (keyof Manifest)[] = ['presets', 'sessions', 'trials', 'prices', 'model'];
+  const [manifest] = readIfThere<Manifest>(dir, paths.manifest, needed);
+  if (manifest) return manifest;
+  const remedy = "Name a run's folder, such as runs/latest.";
+  throw new InputError({ place: dir, cause: `there is no ${paths.manifest} here.`, remedy });
+}
+
+export function questionIds({ sessions }: Manifest): Set<string> {
+  return new Set(sessions.filter(({ question }) => question).map(({ id }) => id));
 }
 
 export function loadRun(dir: string): SavedRun {
   const manifest = readManifest(dir);
-  const read = <T>(path: string, needed: (keyof T & string)[]): T[] =>
-    existsSync(join(dir, path)) ? [readStored<T>(join(dir, path), RUN_VERSION, needed)] : [];
   const trials = manifest.presets.flatMap(({ name: preset }) =>
     manifest.sessions.flatMap(({ id: session, probes }) =>
       Array.from({ length: manifest.trials }, (_, index) => ({
@@ -72,7 +71,9 @@ export function loadRun(dir: string): SavedRun {
   const expected = trials.flatMap((trial) =>
     trial.probes.map((id) => paths.bundle({ ...trial, probe: { id } })),
   );
-  const bundles = expected.flatMap((path) => read<Bundle>(path, ['probe', 'status', 'summaries']));
+  const bundles = expected.flatMap((path) =>
+    readIfThere<Bundle>(dir, path, ['probe', 'status', 'summaries']),
+  );
   const people = readPersonScores(dir);
   const cells = bundles.map((bundle): Cell => {
     const grades = manifest.judge ? readGrades(dir, bundle) : undefined;
@@ -90,24 +91,18 @@ export function loadRun(dir: string): SavedRun {
     };
   });
   const sessions = manifest.sessions.flatMap(({ id }) =>
-    read<Session>(paths.conversation(id), ['messages']),
+    readIfThere<Session>(dir, paths.conversation(id), ['messages']),
   );
   const conversations = new Map(sessions.map(({ id, messages }) => [id, messages]));
-  const questions = new Set(
-    manifest.sessions.filter(({ question }) => question).map(({ id }) => id),
-  );
+  const questions = questionIds(manifest);
   const replays = trials
     .filter(({ session }) => !questions.has(session))
-    .flatMap((trial) => read<Replay>(paths.replay(trial), ['trace', 'status', 'summaries']))
+    .flatMap((trial) =>
+      readIfThere<Replay>(dir, paths.replay(trial), ['trace', 'status', 'summaries']),
+    )
     .map((replay) => ({ ...replay, trace: unpackTrace(replay.trace) }));
-  return {
-    manifest,
-    cells,
-    bundles,
-    replays,
-    conversations,
-    missing: expected.length - cells.length,
-  };
+  const missing = expected.length - cells.length;
+  return { manifest, cells, bundles, replays, conversations, missing };
 }
 
 /** Offline, the headline is whether the fact reached the model. With a model, whether the answer used it. */
@@ -115,10 +110,12 @@ export function headlineOf({ model }: Pick<Manifest, 'model'>): 'kept' | 'recall
   return model === 'reader' ? 'kept' : 'recall';
 }
 
-/** The cells that count toward kept and recall: a fault is no result, and only some probes have a fact. */
-export function isScored({ status, probe }: Cell): boolean {
-  return (status === 'ok' || status === 'overflow') && testsMemory(probe);
-}
+/** An overflow is a result, and a fault is none. */
+export const hasResult = ({ status }: Bundle | Replay): boolean =>
+  status === 'ok' || status === 'overflow';
+
+/** The cells that count toward kept and recall, since only some probes have a fact. */
+export const isScored = (cell: Cell): boolean => hasResult(cell) && testsMemory(cell.probe);
 
 /** A scored cell's result as 1 or 0, or null where it cannot be known. */
 export function measure(cell: Cell, metric: 'kept' | 'recall'): number | null {
@@ -130,4 +127,13 @@ export function rateOver(cells: readonly Cell[], read: (cell: Cell) => number | 
   return rateOf(
     cells.map((cell) => ({ session: cell.session, probe: cell.probe.id, value: read(cell) })),
   );
+}
+
+/** The rate over the cells that have a value, where `rateOver` counts the others as unknown. */
+export function rateWhereKnown(
+  cells: readonly Cell[],
+  read: (cell: Cell) => number | boolean | null | undefined,
+): Rate | null {
+  const known = cells.filter((cell) => read(cell) != null);
+  return rateOver(known, (cell) => Number(read(cell)));
 }

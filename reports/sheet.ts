@@ -59,24 +59,18 @@ export function blankSheet(
   return `\uFEFF${csv}`;
 }
 
-function readScore(text: string, name: RubricName, bundle: Bundle, place: string): number {
+type Refuse = (cause: string, remedy: string) => InputError;
+
+function readScore(text: string, name: RubricName, bundle: Bundle, refuse: Refuse): number {
   if (!rubricsFor(bundle).includes(name)) {
-    throw new InputError({
-      place,
-      cause: `${name} does not apply to this answer.`,
-      remedy: `Leave it as ${NOT_SCORED}.`,
-    });
+    throw refuse(`${name} does not apply to this answer.`, `Leave it as ${NOT_SCORED}.`);
   }
   const best = RUBRICS[name].best(bundle.probe);
   const step = name === 'coherence' ? 0.5 : 1;
   const score = /^\d*[.,]?\d+$/.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
   if (score <= best && score % step === 0) return score;
   const scale = Array.from({ length: best / step + 1 }, (_, index) => index * step).join(', ');
-  throw new InputError({
-    place,
-    cause: `${name} cannot be "${text}".`,
-    remedy: `Use one of ${scale}, or leave it empty.`,
-  });
+  throw refuse(`${name} cannot be "${text}".`, `Use one of ${scale}, or leave it empty.`);
 }
 
 /** The scores and notes in a filled sheet, by cell name. One wrong cell refuses the whole sheet. */
@@ -97,7 +91,8 @@ export function readSheet(path: string, bundles: readonly Bundle[]): Record<stri
   const byId = new Map(gradable(bundles).map((bundle) => [rowId(bundle), bundle]));
   const scores: Record<string, PersonScores> = {};
   for (const { number, cells } of table.rows) {
-    const place = `${path}, row ${number}:`;
+    const refuse: Refuse = (cause, remedy) =>
+      new InputError({ place: `${path}, row ${number}:`, cause, remedy });
     const cell = (name: string): string => cells[name]?.trim() ?? '';
     const given = RUBRIC_NAMES.filter((name) => !EMPTY.test(cell(name)));
     const note = (cell('notes') || cell('note')).replaceAll('\r\n', '\n');
@@ -107,25 +102,20 @@ export function readSheet(path: string, bundles: readonly Bundle[]): Record<stri
     if (!bundle) {
       const remedy =
         "Use this run's own sheet with its ids unchanged, and remove any row that you added.";
-      throw new InputError({
-        place,
-        cause: `"${cell('id')}" is not the id of an answer in this run.`,
-        remedy,
-      });
+      throw refuse(`"${cell('id')}" is not the id of an answer in this run.`, remedy);
     }
     const row = {
       ...Object.fromEntries(
-        given.map((name) => [name, readScore(cell(name), name, bundle, place)]),
+        given.map((name) => [name, readScore(cell(name), name, bundle, refuse)]),
       ),
       ...(note && { note }),
     };
     const earlier = scores[cellName(bundle)];
     if (earlier && fingerprint(earlier) !== fingerprint(row)) {
-      throw new InputError({
-        place,
-        cause: `${cell('id')} is scored differently in an earlier row.`,
-        remedy: 'Remove one of the two.',
-      });
+      throw refuse(
+        `${cell('id')} is scored differently in an earlier row.`,
+        'Remove one of the two.',
+      );
     }
     scores[cellName(bundle)] = row;
   }

@@ -3,7 +3,7 @@ import { fileName, writeAtomically } from '../core/io/files.ts';
 import { analysis } from './render/analysis.ts';
 import { resultsCsv, sessionsCsv, turnsCsv } from './render/csv.ts';
 import type { SavedRun } from './saved-run.ts';
-import { costByTurn, sessionCosts } from './stats/session-cost.ts';
+import { sessionCosts } from './stats/session-cost.ts';
 import { type Summary, type SummaryOptions, summarise } from './summary.ts';
 
 /** Each summary as it was written, named by preset, session, probe where it was for one, trial and number. */
@@ -30,10 +30,7 @@ export async function writeReports(
   write('results.csv', resultsCsv(run.cells));
   write('sessions.csv', sessionsCsv(costs));
   if (run.manifest.mode === 'live')
-    write(
-      'turns.csv',
-      turnsCsv(run.replays, (replay) => costByTurn(replay, run.manifest.prices[0])),
-    );
+    write('turns.csv', turnsCsv(run.replays, run.manifest.prices[0]));
   write('summary.json', `${JSON.stringify(summary, null, 2)}\n`);
   write('analysis.md', analysis(run, summary));
   for (const [name, text] of summaryFiles(run)) write(join('compaction_summaries', name), text);

@@ -47,14 +47,8 @@ export function anthropicMessages({ model, url, key, fetch }: Endpoint): Backend
         )
       : await client.messages.create(body, options);
     const { parts, reason, ...counts } = await readStream(events as Events, watch);
-    if (request.compact)
-      return {
-        ...toCompaction(
-          parts.map(({ block }) => block),
-          reason,
-        ),
-        ...counts,
-      };
+    const blocks = parts.map(({ block }) => block);
+    if (request.compact) return { ...toCompaction(blocks, reason), ...counts };
     const stop = reason === 'refusal' ? 'refused' : COMPLETE.includes(reason) ? 'done' : 'cut_off';
     return { message: toMessage(parts, wire), stop, ...counts };
   };

@@ -2,14 +2,13 @@ import { dollars, percent, whole } from '../format.ts';
 import { placeOf } from '../places.ts';
 import { type Cell, isScored, measure, type SavedRun } from '../saved-run.ts';
 import { isIdle, type PresetSummary } from '../stats/preset-summary.ts';
-import { groups, mean, sum } from '../stats/rate.ts';
+import { mean, sum } from '../stats/rate.ts';
 import type { Summary } from '../summary.ts';
 
 /** The kinds of fact of which the preset kept all, and those of which it kept half or less. */
 function strengths(cells: Cell[], run: SavedRun): { safe: string[]; weak: string[] } {
   const kinds = (['source', 'depth'] as const).flatMap((facet) =>
-    groups(cells, (cell) => placeOf(cell, run)?.[facet] ?? '').flatMap((same) => {
-      const name = placeOf(same[0] as Cell, run)?.[facet];
+    [...Map.groupBy(cells, (cell) => placeOf(cell, run)?.[facet])].flatMap(([name, same]) => {
       const kept = sum(same.map((cell) => measure(cell, 'kept') ?? 0));
       const label = `${facet === 'source' ? 'in ' : ''}${name} (${kept} of ${same.length} kept)`;
       return name ? [{ label, share: kept / same.length }] : [];
@@ -20,7 +19,8 @@ function strengths(cells: Cell[], run: SavedRun): { safe: string[]; weak: string
   return { safe: labels((share) => share === 1), weak: labels((share) => share <= 0.5) };
 }
 
-function priceOfUse(preset: PresetSummary, full: PresetSummary | undefined): string {
+function priceOfUse(preset: PresetSummary, { presets }: Summary): string {
+  const full = presets.find(({ builtIn }) => builtIn === 'full_history');
   const size = `Its largest request is ${whole(preset.peakContext)} tokens`;
   const [own, reference] = [preset, full].map((summary) => summary?.costs[0]?.perTurnUsd);
   const smaller =
@@ -48,16 +48,9 @@ export function adviceFor(preset: PresetSummary, summary: Summary, run: SavedRun
   const keptAll = mean(cells.map((cell) => measure(cell, 'kept') ?? 0)) === 1;
   const use = keptAll
     ? 'It lost no fact here, so use it wherever its size and cost are acceptable.'
-    : [
-        safe.length > 0
-          ? `Use it where what matters is ${safe.join(', or ')}.`
-          : 'It lost facts of every kind here.',
-        weak.length > 0 ? `Avoid it for facts ${weak.join(', or ')}.` : '',
-      ]
-        .join(' ')
-        .trim();
-  return `${use} ${priceOfUse(
-    preset,
-    summary.presets.find(({ builtIn }) => builtIn === 'full_history'),
-  )}`;
+    : safe.length > 0
+      ? `Use it where what matters is ${safe.join(', or ')}.`
+      : 'It lost facts of every kind here.';
+  const avoid = weak.length > 0 ? ` Avoid it for facts ${weak.join(', or ')}.` : '';
+  return `${use}${avoid} ${priceOfUse(preset, summary)}`;
 }

@@ -1,28 +1,29 @@
 import { counted } from '../../core/counted.ts';
 import type { Replay } from '../../core/records/bundle.ts';
 import { paths } from '../../core/records/run-folder.ts';
+import { someOf } from '../../datasets/values.ts';
 import { type Cell, headlineOf, isScored, measure, type SavedRun } from '../saved-run.ts';
 import { groups } from '../stats/rate.ts';
 
+/** The gravest first. */
+const KINDS = [
+  'incomplete',
+  'error',
+  'invalid',
+  'overflow',
+  'guessable',
+  'thrashing',
+  'warning',
+  'never_fired',
+] as const;
+
 export interface Alarm {
-  kind:
-    | 'incomplete'
-    | 'error'
-    | 'invalid'
-    | 'overflow'
-    | 'never_fired'
-    | 'thrashing'
-    | 'guessable'
-    | 'warning';
+  kind: (typeof KINDS)[number];
   preset?: string;
   text: string;
 }
 
-function listed(names: readonly string[]): string {
-  const distinct = [...new Set(names)];
-  const rest = distinct.length > 5 ? ` and ${distinct.length - 5} more` : '';
-  return distinct.slice(0, 5).join(', ') + rest;
-}
+const listed = (names: readonly string[]): string => someOf([...new Set(names)], 5);
 
 function isThrashing({ summaries, trace }: Replay): boolean {
   const calls = trace.calls.filter(({ purpose }) => purpose === 'agent').length;
@@ -37,41 +38,28 @@ function faultAlarms(preset: string, cells: Cell[], replays: Replay[]): Alarm[] 
     const extent = hit.length > 0 ? counted(hit.length, 'cell') : 'a session, after its last probe';
     const shrunk = [...replays, ...hit].some((one) => one.status === kind && one.smallestCase);
     const file = shrunk ? ` Smallest case: ${paths.smallestCase(preset)} in the run's folder.` : '';
-    return [
-      {
-        kind,
-        preset,
-        text: `${preset}: ${kind} in ${extent}.${file} First in ${first.session}: ${first.fault}`,
-      },
-    ];
+    const text = `${preset}: ${kind} in ${extent}.${file} First in ${first.session}: ${first.fault}`;
+    return [{ kind, preset, text }];
   });
 }
 
 /** What a reader must know before trusting the figures, the gravest first. */
 export function alarmsOf({ manifest, cells, replays, missing }: SavedRun): Alarm[] {
-  const alarms: Alarm[] = [];
-  if (missing > 0)
-    alarms.push({
-      kind: 'incomplete',
-      text: `The run is incomplete: it lacks ${counted(missing, 'cell')}.`,
-    });
-  else if (!manifest.finished)
-    alarms.push({ kind: 'incomplete', text: 'The run did not finish, or a shard is missing.' });
+  const incomplete =
+    missing > 0
+      ? `The run is incomplete: it lacks ${counted(missing, 'cell')}.`
+      : !manifest.finished && 'The run did not finish, or a shard is missing.';
+  const alarms: Alarm[] = incomplete ? [{ kind: 'incomplete', text: incomplete }] : [];
   for (const own of groups(cells, ({ preset }) => preset)) {
-    const { preset, builtIn } = own[0] as Cell;
+    const [{ preset, builtIn }] = own;
     const sessions = replays.filter((replay) => replay.preset === preset);
     const add = (kind: Alarm['kind'], text: string): number => alarms.push({ kind, preset, text });
     alarms.push(...faultAlarms(preset, own, sessions));
 
-    const fired = own.some((cell) => cell.fired) || sessions.some((replay) => replay.fired);
-    if (
-      !fired &&
-      sessions.length > 0 &&
-      builtIn !== 'full_history' &&
-      own.some(({ status }) => status === 'ok')
-    ) {
+    const fired = [...own, ...sessions].some((record) => record.fired);
+    const ran = sessions.length > 0 && own.some(({ status }) => status === 'ok');
+    if (ran && !fired && builtIn !== 'full_history')
       add('never_fired', `${preset} never fired, so it is the same as full history.`);
-    }
     const thrashing = sessions.filter(isThrashing).map(({ session }) => session);
     if (thrashing.length > 0)
       add(
@@ -92,15 +80,5 @@ export function alarmsOf({ manifest, cells, replays, missing }: SavedRun): Alarm
         `Guessable, since ${preset} passes without the conversation: ${listed(names)}.`,
       );
   }
-  const order = [
-    'incomplete',
-    'error',
-    'invalid',
-    'overflow',
-    'guessable',
-    'thrashing',
-    'warning',
-    'never_fired',
-  ];
-  return alarms.sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+  return alarms.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }

@@ -25,6 +25,11 @@ interface Figures {
   whole: boolean;
 }
 
+const NO_CANDIDATE =
+  'No preset can be recommended: each overflowed, had errors, is incomplete, scored 0% or used the offline reader for its summaries.';
+const NO_COST =
+  'This run has no session cost to hold to a limit: that needs a price sheet, and a mode other than once.';
+
 const costOf = ({ costs }: PresetSummary): number | null => costs[0]?.perTurnUsd ?? null;
 
 /** Not the control, nor one whose figures are missing, borrowed or the reader's own. */
@@ -65,7 +70,7 @@ function byCost(a: PresetSummary, b: PresetSummary): number {
   return first - second || edits(a) - edits(b) || a.peakContext - b.peakContext;
 }
 
-export function describeConstraint(
+function describeConstraint(
   { minRecall, maxCost, maxContext }: Constraint,
   headline: string,
 ): string {
@@ -110,26 +115,13 @@ export function recommend(
   );
   const wanted = describeConstraint(constraint, headline);
   const priced = candidates.some((preset) => costOf(preset) !== null);
-  if (constraint.maxCost !== undefined && candidates.length > 0 && !priced) {
-    return {
-      preset: null,
-      text: 'This run has no session cost to hold to a limit: that needs a price sheet, and a mode other than once.',
-      caveats: [],
-    };
-  }
+  if (candidates.length === 0) return { preset: null, text: NO_CANDIDATE, caveats: [] };
+  if (constraint.maxCost !== undefined && !priced)
+    return { preset: null, text: NO_COST, caveats: [] };
   if (!best) {
-    const [nearest] = candidates.toSorted(byRecall);
-    if (!nearest)
-      return {
-        preset: null,
-        text: 'No preset can be recommended: each overflowed, had errors, is incomplete, scored 0% or used the offline reader for its summaries.',
-        caveats: [],
-      };
-    return {
-      preset: null,
-      text: `No preset gives ${wanted}.`,
-      caveats: [`The best, ${nearest.name}, ${describePreset(nearest, headline)}.`],
-    };
+    const nearest = candidates.toSorted(byRecall)[0] as PresetSummary;
+    const caveat = `The best, ${nearest.name}, ${describePreset(nearest, headline)}.`;
+    return { preset: null, text: `No preset gives ${wanted}.`, caveats: [caveat] };
   }
 
   const caveats = figures.whole ? [] : ['This is only part of a run.'];

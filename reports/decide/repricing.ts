@@ -1,9 +1,8 @@
 import { priceTrace } from '../../core/pricing/ledger.ts';
 import type { PriceSheet } from '../../core/pricing/prices.ts';
 import type { Replay } from '../../core/records/bundle.ts';
-import type { Trace } from '../../core/records/trace.ts';
 import { sum } from '../stats/rate.ts';
-import { costByTurn } from '../stats/session-cost.ts';
+import { costByTurn, turnsOf } from '../stats/session-cost.ts';
 
 export const IDLE_MINUTES = [10, 120];
 
@@ -16,8 +15,8 @@ export interface Economics {
   idlePerTurnUsd: number[];
 }
 
-const total = (traces: readonly Trace[], sheet: PriceSheet): number =>
-  sum(traces.flatMap((trace) => priceTrace(trace, sheet).map(({ costUsd }) => costUsd)));
+const total = (replays: readonly Replay[], sheet: PriceSheet): number =>
+  sum(replays.flatMap(({ trace }) => priceTrace(trace, sheet).map(({ costUsd }) => costUsd)));
 
 function cheaperFrom(
   own: readonly Replay[],
@@ -42,7 +41,11 @@ function cheaperFrom(
 }
 
 /** Cost is linear in the cache-read price, so two points give the crossing. */
-function tiePrice(own: readonly Trace[], full: readonly Trace[], sheet: PriceSheet): number | null {
+function tiePrice(
+  own: readonly Replay[],
+  full: readonly Replay[],
+  sheet: PriceSheet,
+): number | null {
   const [free, dear] = [0, sheet.rates.input].map((cacheRead) => {
     const priced = { ...sheet, rates: { ...sheet.rates, cacheRead } };
     return total(own, priced) - total(full, priced);
@@ -50,11 +53,9 @@ function tiePrice(own: readonly Trace[], full: readonly Trace[], sheet: PriceShe
   return free * dear < 0 ? (sheet.rates.input * free) / (free - dear) : null;
 }
 
-function withGaps(trace: Trace, minutes: number): Trace {
-  return {
-    ...trace,
-    calls: trace.calls.map((call) => ({ ...call, seconds: call.turn * minutes * 60 })),
-  };
+function withGaps(replay: Replay, minutes: number): Replay {
+  const calls = replay.trace.calls.map((call) => ({ ...call, seconds: call.turn * minutes * 60 }));
+  return { ...replay, trace: { ...replay.trace, calls } };
 }
 
 /** `full` is full history on the same sessions, where it has a cost on all of them. */
@@ -63,23 +64,11 @@ export function economicsOf(
   full: readonly Replay[] | undefined,
   sheet: PriceSheet,
 ): Economics {
-  const traces = own.map(({ trace }) => trace);
-  const turns = sum(traces.map(({ calls }) => new Set(calls.map(({ turn }) => turn)).size));
+  const turns = sum(own.map(turnsOf));
+  const idle = IDLE_MINUTES.map((minutes) => own.map((replay) => withGaps(replay, minutes)));
   return {
     cheaperFromTurn: full ? cheaperFrom(own, full, sheet) : null,
-    tieCachedPrice: full
-      ? tiePrice(
-          traces,
-          full.map(({ trace }) => trace),
-          sheet,
-        )
-      : null,
-    idlePerTurnUsd: IDLE_MINUTES.map(
-      (minutes) =>
-        total(
-          traces.map((trace) => withGaps(trace, minutes)),
-          sheet,
-        ) / turns,
-    ),
+    tieCachedPrice: full ? tiePrice(own, full, sheet) : null,
+    idlePerTurnUsd: idle.map((replays) => total(replays, sheet) / turns),
   };
 }

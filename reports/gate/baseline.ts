@@ -35,7 +35,7 @@ function nest<Item, Value>(
   key: (item: Item) => string,
   value: (items: Item[]) => Value,
 ): Record<string, Value> {
-  return Object.fromEntries(groups(items, key).map((same) => [key(same[0] as Item), value(same)]));
+  return Object.fromEntries(groups(items, key).map((same) => [key(same[0]), value(same)]));
 }
 
 /** What the gate holds a cell to: a probe's headline; whether a question's source was found; or else its answer. */
@@ -88,7 +88,7 @@ export function writeBaseline(path: string, baseline: Baseline): void {
   writeAtomically(path, `${format(baseline, 0)}\n`);
 }
 
-export const updateHint = (path: string): string =>
+const updateHint = (path: string): string =>
   `context-evals gate runs/latest --baseline ${path} --update`;
 
 export function readBaseline(path: string): Baseline {

@@ -1,7 +1,7 @@
 import { lostBy } from '../../assertions/score.ts';
 import { counted } from '../../core/counted.ts';
 import { dollars, percent, whole } from '../format.ts';
-import type { SavedRun } from '../saved-run.ts';
+import { hasResult, questionIds, type SavedRun } from '../saved-run.ts';
 import { type Drop, differenceOf, judgeDrops, TOLERATED_DROP } from '../stats/paired.ts';
 import { presetSummaries } from '../stats/preset-summary.ts';
 import { groups } from '../stats/rate.ts';
@@ -33,11 +33,11 @@ export interface GateResult {
 
 /** Whether every cell and session has a result. Red cells and overflows are results. */
 export function isHealthy({ manifest, cells, replays, missing }: SavedRun): boolean {
-  return (
-    manifest.finished &&
-    missing === 0 &&
-    [...cells, ...replays].every(({ status }) => status === 'ok' || status === 'overflow')
-  );
+  return manifest.finished && missing === 0 && [...cells, ...replays].every(hasResult);
+}
+
+function check(name: string, verdict: Check['verdict'], message: string): Check {
+  return { name, verdict, message, details: [] };
 }
 
 interface Pair {
@@ -78,9 +78,7 @@ function lossLine({ preset, session, probe }: Pair, run: SavedRun): string {
 /** Exact for the offline reader, which always gives the same run. A paired test for a model, which does not. */
 function recallChecks(pairs: Pair[], run: SavedRun): Check[] {
   // Questions are tested apart, or many steady ones would hide a loss of memory.
-  const questions = new Set(
-    run.manifest.sessions.filter(({ question }) => question).map(({ id }) => id),
-  );
+  const questions = questionIds(run.manifest);
   const nameOf = ({ preset, session }: Pair): string =>
     questions.has(session) ? `${preset} questions` : preset;
   const presets = groups(pairs, nameOf).map((own) =>
@@ -98,39 +96,25 @@ function recallChecks(pairs: Pair[], run: SavedRun): Check[] {
       inconclusive: `: a drop of ${percent(TOLERATED_DROP)} is not ruled out, but these sessions are too few to prove one${more ? `; about ${counted(more, 'more session')} would settle it` : ''}`,
     };
     const details = verdict === 'pass' ? [] : lost.map((pair) => lossLine(pair, run));
-    return {
-      name: nameOf(changes[0] as Pair),
-      verdict,
-      message: tally + reading[verdict],
-      details,
-    };
+    return { ...check(nameOf(changes[0] as Pair), verdict, tally + reading[verdict]), details };
   });
 }
 
 function completenessChecks(pairs: Pair[], run: SavedRun): Check[] {
-  const gaps = (
-    [
-      ['before', 'the baseline'],
-      ['after', 'this run'],
-    ] as const
-  ).flatMap(([side, lacks]) => {
+  const gap = (side: 'before' | 'after', lacks: string): string[] => {
     const absent = pairs.filter((pair) => pair[side] === undefined);
     const presets = [...new Set(absent.map(({ preset }) => preset))].join(', ');
     return absent.length > 0
       ? [`cannot compare ${counted(absent.length, 'cell')} of ${presets}, which ${lacks} lacks`]
       : [];
-  });
+  };
   const faults = [
-    ...gaps,
+    ...gap('before', 'the baseline'),
+    ...gap('after', 'this run'),
     ...(pairs.length === 0 ? ['there is no probe or question with a result to compare'] : []),
     ...(isHealthy(run) ? [] : ['the run has errors, or did not finish']),
   ];
-  return faults.map((message) => ({
-    name: 'completeness',
-    verdict: 'error',
-    message,
-    details: [],
-  }));
+  return faults.map((message) => check('completeness', 'error', message));
 }
 
 function overflowChecks(baseline: Baseline, now: Baseline): Check[] {
@@ -138,16 +122,8 @@ function overflowChecks(baseline: Baseline, now: Baseline): Check[] {
     const fresh = sessions.filter(
       (session) => baseline.results[preset] && !baseline.overflows[preset]?.includes(session),
     );
-    return fresh.length > 0
-      ? [
-          {
-            name: `${preset} window`,
-            verdict: 'regression',
-            message: `now overflows in ${fresh.join(', ')}`,
-            details: [],
-          },
-        ]
-      : [];
+    if (fresh.length === 0) return [];
+    return [check(`${preset} window`, 'regression', `now overflows in ${fresh.join(', ')}`)];
   });
 }
 
@@ -166,14 +142,8 @@ function limitChecks({ maxCost, maxContext }: Limits, run: SavedRun): Check[] {
     return limits.flatMap(({ what, value, limit, show }): Check[] => {
       if (limit === undefined) return [];
       const verdict = value === null ? 'error' : value > limit ? 'regression' : 'pass';
-      return [
-        {
-          name: `${name} ${what}`,
-          verdict,
-          message: `${value === null ? 'unknown' : show(value)}, and the limit is ${show(limit)}`,
-          details: [],
-        },
-      ];
+      const message = `${value === null ? 'unknown' : show(value)}, and the limit is ${show(limit)}`;
+      return [check(`${name} ${what}`, verdict, message)];
     });
   });
 }
@@ -194,16 +164,12 @@ export function gate(run: SavedRun, path: string, limits: Limits = {}): GateResu
     ...completenessChecks(pairs, run),
   ];
   const has = (verdict: Check['verdict']): boolean =>
-    checks.some((check) => check.verdict === verdict);
+    checks.some((made) => made.verdict === verdict);
   // In a healthy run, a proven regression outranks cells that cannot be compared.
   const verdict = isHealthy(run)
     ? ((['regression', 'error', 'inconclusive'] as const).find(has) ?? 'pass')
     : 'error';
-  const exitCode = {
-    regression: EXIT.regression,
-    error: EXIT.fault,
-    inconclusive: EXIT.healthy,
-    pass: EXIT.healthy,
-  }[verdict];
+  const exitCode =
+    verdict === 'regression' ? EXIT.regression : verdict === 'error' ? EXIT.fault : EXIT.healthy;
   return { baseline: path, verdict, exitCode, checks };
 }

@@ -1,25 +1,19 @@
 import { lostBy } from '../../assertions/score.ts';
 import { adviceFor } from '../decide/advice.ts';
 import { surprisesOf } from '../decide/surprises.ts';
-import { percent, whole } from '../format.ts';
+import { percent, type Rows, rowsOf, whole } from '../format.ts';
 import { type Cell, isScored, measure, type SavedRun } from '../saved-run.ts';
 import { billSection } from '../stats/bills.ts';
 import { isIdle } from '../stats/preset-summary.ts';
-import { groups, mean, sum } from '../stats/rate.ts';
+import { type Group, groups, mean, sum } from '../stats/rate.ts';
 import type { Summary } from '../summary.ts';
-import {
-  costNote,
-  costText,
-  describeRun,
-  READER_NOTE,
-  READER_SUMMARY_NOTE,
-  retrievalNotes,
-} from './closing-table.ts';
+import { costText, describeRun, READER_NOTE, resultNotes } from './closing-table.ts';
 import {
   costRows,
   differenceRows,
   FACETS,
   facetRows,
+  marked,
   outcomeRows,
   speedRows,
   withInterval,
@@ -41,7 +35,7 @@ const labelOf = (cell: Cell, summary: Summary): string =>
 const quoted = ({ answer, byModel }: Cell): string =>
   answer && byModel ? ` Answer: "${plain(answer.text, 200)}"` : '';
 
-const textTable = ([header, ...rows]: string[][]): string | undefined =>
+const textTable = ([header, ...rows]: Rows): string | undefined =>
   header &&
   table(
     header,
@@ -62,106 +56,71 @@ function results(summary: Summary): string {
     'peak context',
     ...sheets.map(({ id }) => `a turn on ${plain(id)}`),
   ];
-  const rows = presets.map((preset) =>
-    isIdle(preset)
-      ? [plain(preset.name), 'same as full history', ...header.slice(2).map(() => '')]
-      : [
-          plain(preset.name) + (preset.readerSummaries ? ' †' : ''),
-          ...rates.map((name) => withInterval(preset[name])),
-          ...(coherent
-            ? [
-                preset.coherence
-                  ? `${preset.coherence.mean.toFixed(2)} (n=${preset.coherence.n})`
-                  : '-',
-              ]
-            : []),
-          whole(preset.peakContext),
-          ...sheets.map((_, sheet) => plain(costText(preset, preset.costs[sheet], summary))),
-        ],
-  );
-  const marked = presets.some(({ readerSummaries }) => readerSummaries);
+  const rows = presets.map((preset) => {
+    if (isIdle(preset)) return [preset.name, 'same as full history', ...header.slice(2).fill('')];
+    const { coherence } = preset;
+    return [
+      marked(preset),
+      ...rates.map((name) => withInterval(preset[name])),
+      ...(coherent ? [coherence ? `${coherence.mean.toFixed(2)} (n=${coherence.n})` : '-'] : []),
+      whole(preset.peakContext),
+      ...sheets.map((_, sheet) => costText(preset, preset.costs[sheet], summary)),
+    ];
+  });
   return section(
     'Results',
-    table(header, rows),
-    marked && `† ${READER_SUMMARY_NOTE}`,
-    ...retrievalNotes(summary).map((note) => plain(note)),
-    plain(costNote(summary)),
+    textTable([header, ...rows]),
+    ...resultNotes(summary).map((note) => plain(note)),
   );
 }
 
 function details(run: SavedRun, summary: Summary): string {
-  const facets = Object.entries(FACETS).map(
-    ([facet, title]) =>
-      [`By ${title}`, facetRows(run, summary, facet as keyof typeof FACETS)] as const,
-  );
-  const answers = summary.languageModel
-    ? [
-        ['Outcomes', outcomeRows(summary)] as const,
-        ['Latency and tool calls', speedRows(run, summary)] as const,
-      ]
-    : [];
+  const fold = (title: string, rows: Rows): string | false =>
+    rows.length > 1 && folded(title, textTable(rows) ?? '');
+  const facets = Object.keys(FACETS) as (keyof typeof FACETS)[];
   return section(
     'In detail',
-    ...[...facets, ...answers].map(
-      ([title, rows]) => rows.length > 1 && folded(title, textTable(rows) ?? ''),
-    ),
+    ...facets.map((facet) => fold(`By ${FACETS[facet]}`, facetRows(run, summary, facet))),
+    summary.languageModel && fold('Outcomes', outcomeRows(summary)),
+    summary.languageModel && fold('Latency and tool calls', speedRows(run, summary)),
   );
+}
+
+/** A column that shows the mean of the values that a row's cells have. */
+function average(read: (cell: Cell) => number | null | undefined, show: (value: number) => string) {
+  return (own: Cell[]): string => {
+    const known = own.flatMap((cell) => read(cell) ?? []);
+    return known.length > 0 ? show(mean(known)) : '-';
+  };
 }
 
 function byConversation({ cells }: SavedRun, { headline }: Summary): string {
   const rows = groups(
     cells.filter(({ probe }) => probe.type !== 'question'),
     ({ preset, session }) => JSON.stringify([preset, session]),
-  ).map((own) => {
-    const { preset, session } = own[0] as Cell;
-    const scored = own.filter(isScored);
-    const average = (
-      values: (number | null | undefined)[],
-      format: (value: number) => string,
-    ): string => {
-      const known = values.filter((value) => typeof value === 'number');
-      return known.length > 0 ? format(mean(known)) : '-';
-    };
-    return [
-      plain(preset),
-      plain(session),
-      `${sum(scored.map((cell) => measure(cell, headline) ?? 0))} of ${scored.length}`,
-      average(
-        own.map(({ score }) => score.coherence),
+  );
+  const content = textTable(
+    rowsOf<Group<Cell>>(rows.slice(0, 200), {
+      Preset: ([{ preset }]) => preset,
+      Conversation: ([{ session }]) => session,
+      [headline]: (own) => {
+        const scored = own.filter(isScored);
+        return `${sum(scored.map((cell) => measure(cell, headline) ?? 0))} of ${scored.length}`;
+      },
+      coherence: average(
+        ({ score }) => score.coherence,
         (value) => value.toFixed(2),
       ),
-      average(
-        own.map(({ score }) => score.hedging),
-        percent,
-      ),
-      average(
-        own.map(({ answer }) => answer?.usage.input),
-        whole,
-      ),
-      average(
-        own.map(({ answer }) => answer?.usage.output),
-        whole,
-      ),
-    ];
-  });
-  const content = table(
-    [
-      'Preset',
-      'Conversation',
-      headline,
-      'coherence',
-      'hedging',
-      'mean input tokens',
-      'mean output tokens',
-    ],
-    rows.slice(0, 200),
+      hedging: average(({ score }) => score.hedging, percent),
+      'mean input tokens': average(({ answer }) => answer?.usage.input, whole),
+      'mean output tokens': average(({ answer }) => answer?.usage.output, whole),
+    }),
   );
-  const rest = rows.length > 200 && `The other ${rows.length - 200} rows follow from results.csv.`;
-  if (rows.length === 0) return '';
+  if (!content) return '';
   return section(
     'By conversation',
     cells.length <= FEW_CELLS ? content : folded('Each preset on each conversation', content),
-    rest,
+    rows.length > 200 && `The other ${rows.length - 200} rows follow from results.csv.`,
   );
 }
 
@@ -174,7 +133,7 @@ function keptAndLost({ cells }: SavedRun, summary: Summary): string {
     const lost = own
       .filter((cell) => !cell.kept)
       .map((cell) => `Lost ${fact(cell)}: ${plain(lostBy(cell, null))}.`);
-    const title = `### ${plain(own[0]?.preset ?? '')}: kept ${kept.length} of ${own.length}`;
+    const title = `### ${plain(own[0].preset)}: kept ${kept.length} of ${own.length}`;
     const names =
       few && kept.length > 0 ? [`Kept ${[...new Set(kept.map(fact))].join('; ')}.`] : [];
     return [title, bullets([...names, ...new Set(lost)], few ? FEW_CELLS : 5)].join('\n\n').trim();

@@ -12,7 +12,7 @@ const GAP = '  ';
 
 export const READER_NOTE =
   'Offline: the reader is a lexical baseline, not a language model. "kept" is whether the fact reached the model.';
-export const READER_SUMMARY_NOTE =
+const READER_SUMMARY_NOTE =
   "Summarised by the offline reader, so this row measures its extractor, not a model's summaries.";
 
 export function costText(
@@ -57,9 +57,7 @@ function table(summary: Summary): string[] {
   const named =
     summary.prices.length > 0 ? summary.prices.slice(0, 2).map(({ id }) => id) : ['no price sheet'];
   const sheets = summary.mode === 'once' ? [] : named;
-  const metrics = summary.languageModel
-    ? ['recall', '95% CI', 'n', 'kept']
-    : ['kept', '95% CI', 'n'];
+  const metrics = [summary.headline, '95% CI', 'n', ...(summary.languageModel ? ['kept'] : [])];
   const header = [
     'preset',
     ...metrics,
@@ -71,10 +69,8 @@ function table(summary: Summary): string[] {
     const rate = preset[summary.headline];
     return [
       preset.name + (preset.readerSummaries ? ' *' : ''),
-      ...[rateText(rate), intervalText(rate), whole(rate?.n ?? 0), rateText(preset.kept)].slice(
-        0,
-        metrics.length,
-      ),
+      ...[rateText(rate), intervalText(rate), whole(rate?.n ?? 0)],
+      ...(summary.languageModel ? [rateText(preset.kept)] : []),
       whole(preset.peakContext),
       ...sheets.flatMap((_, sheet) => {
         const cost = preset.costs[sheet];
@@ -94,16 +90,8 @@ function table(summary: Summary): string[] {
   ];
 }
 
-export function describeRun({
-  sessions,
-  probes,
-  questions,
-  trials,
-  mode,
-  model,
-  judge,
-  window,
-}: Summary): string {
+export function describeRun(summary: Summary): string {
+  const { sessions, probes, questions, trials, mode, model, judge, window } = summary;
   const repeats = trials > 1 ? `, ${trials} trials` : '';
   const asked = [
     ...(sessions > 0 ? [counted(sessions, 'session'), counted(probes, 'probe')] : []),
@@ -112,7 +100,7 @@ export function describeRun({
   return `${asked.join(', ')}${repeats}; mode ${mode}; model ${model}; ${judge ? `judge ${judge}; ` : ''}window ${whole(window)}`;
 }
 
-export function costNote({ mode, spentUsd }: Summary): string {
+function costNote({ mode, spentUsd }: Summary): string {
   const spent =
     spentUsd === null
       ? 'What this run spent is unknown: the model has no price.'
@@ -137,6 +125,13 @@ export function retrievalNotes({ presets }: Summary): string[] {
   });
 }
 
+/** What goes under the table of results. `mark` is that of a row with the reader's summaries. */
+export function resultNotes(summary: Summary, mark = '†', ...between: string[]): string[] {
+  const marked = summary.presets.some(({ readerSummaries }) => readerSummaries);
+  const first = marked ? [`${mark} ${READER_SUMMARY_NOTE}`] : [];
+  return [...first, ...between, ...retrievalNotes(summary), costNote(summary)];
+}
+
 function agreementNote({ rubric, graders, n, agreement, kappa }: Agreement): string {
   return `${rubric}: ${graders.join(' and ')} agree on ${percent(agreement)} of ${n}, kappa ${kappa?.toFixed(2) ?? 'undefined'}.`;
 }
@@ -144,12 +139,7 @@ function agreementNote({ rubric, graders, n, agreement, kappa }: Agreement): str
 /** The result of a run, for a terminal of 100 columns. */
 export function closingTable(summary: Summary): string {
   const notes = [
-    ...(summary.presets.some(({ readerSummaries }) => readerSummaries)
-      ? [`* ${READER_SUMMARY_NOTE}`]
-      : []),
-    ...(summary.languageModel ? [] : [READER_NOTE]),
-    ...retrievalNotes(summary),
-    costNote(summary),
+    ...resultNotes(summary, '*', ...(summary.languageModel ? [] : [READER_NOTE])),
     ...billNotes(summary.bills),
     ...summary.agreements.map(agreementNote),
     ...summary.notes,

@@ -1,10 +1,11 @@
 import { stringify } from 'csv-stringify/sync';
 import { retrievalOf } from '../../assertions/retrieval.ts';
 import { lostBy } from '../../assertions/score.ts';
+import type { PriceSheet } from '../../core/pricing/prices.ts';
 import type { Replay } from '../../core/records/bundle.ts';
 import { paths } from '../../core/records/run-folder.ts';
 import type { Cell } from '../saved-run.ts';
-import type { SessionCost } from '../stats/session-cost.ts';
+import { costByTurn, type SessionCost } from '../stats/session-cost.ts';
 
 type Columns<Row> = Record<string, (row: Row) => string | number | boolean | null | undefined>;
 
@@ -74,13 +75,9 @@ export function sessionsCsv(costs: readonly SessionCost[]): string {
   });
 }
 
-/** `modelled` gives a turn's cost on the first price sheet. */
-export function turnsCsv(
-  replays: readonly Replay[],
-  modelled: (replay: Replay) => Map<number, number>,
-): string {
+export function turnsCsv(replays: readonly Replay[], sheet: PriceSheet | undefined): string {
   const rows = replays.flatMap((replay) => {
-    const costs = modelled(replay);
+    const costs = costByTurn(replay, sheet);
     return (replay.turns ?? []).map((turn, index) => ({
       replay,
       ...turn,

@@ -1,15 +1,13 @@
+import { OUTCOMES } from '../../assertions/grade-answer.ts';
 import { closeCall } from '../decide/recommend.ts';
 import { IDLE_MINUTES } from '../decide/repricing.ts';
-import { dollars, intervalText, rateText, whole } from '../format.ts';
+import { dollars, intervalText, type Rows, rateText, rowsOf, whole } from '../format.ts';
 import { placeOf } from '../places.ts';
 import { type Cell, isScored, measure, rateOver, type SavedRun } from '../saved-run.ts';
 import type { Difference } from '../stats/paired.ts';
 import { isIdle, type PresetSummary } from '../stats/preset-summary.ts';
-import { groups, type Rate } from '../stats/rate.ts';
+import { groups, mean, type Rate } from '../stats/rate.ts';
 import type { Summary } from '../summary.ts';
-
-/** Rows of plain text under a header, for Markdown and HTML alike. */
-export type Rows = string[][];
 
 const points = (share: number): string =>
   `${share > 0 ? '+' : ''}${Math.round(share * 100)}`.replace('-', '−');
@@ -27,26 +25,16 @@ function verdictText(difference: Difference): string {
 }
 
 export function differenceRows(summary: Summary): Rows {
-  const rows = ranked(summary).flatMap((preset) => {
-    const found = preset.againstFullHistory;
-    return found
-      ? [
-          [
-            marked(preset),
-            points(found.value),
-            found.interval.map(points).join(' to '),
-            String(found.n),
-            verdictText(found),
-          ],
-        ]
-      : [];
+  const differences = ranked(summary).flatMap((preset) =>
+    preset.againstFullHistory ? [{ ...preset.againstFullHistory, preset }] : [],
+  );
+  return rowsOf(differences, {
+    Preset: ({ preset }) => marked(preset),
+    [`${summary.headline}, in points`]: ({ value }) => points(value),
+    '95% interval': ({ interval }) => interval.map(points).join(' to '),
+    'paired probes': ({ n }) => String(n),
+    verdict: verdictText,
   });
-  return rows.length > 0
-    ? [
-        ['Preset', `${summary.headline}, in points`, '95% interval', 'paired probes', 'verdict'],
-        ...rows,
-      ]
-    : [];
 }
 
 /** What each preset costs on one price sheet. */
@@ -62,15 +50,8 @@ export function costRows(summary: Summary, sheet: number): Rows {
       compared && preset.againstFullHistory
         ? [from ? `from turn ${from}` : 'never', tie ? dollars(tie) : 'none']
         : ['-', '-'];
-    return [
-      [
-        marked(preset),
-        dollars(cost.perTurnUsd),
-        dollars(cost.monthlyUsd),
-        ...against,
-        ...idlePerTurnUsd.map(dollars),
-      ],
-    ];
+    const usual = [cost.perTurnUsd, cost.monthlyUsd].map(dollars);
+    return [[marked(preset), ...usual, ...against, ...idlePerTurnUsd.map(dollars)]];
   });
   const header = [
     'Preset',
@@ -93,10 +74,10 @@ export function facetRates(
 ): { kind: string; rates: (Rate | null)[] }[] {
   const kindOf = (cell: Cell): string =>
     facet === 'type' ? cell.probe.type : (placeOf(cell, run)?.[facet] ?? 'unknown');
-  const depthOf = ([{ probe }]: [Cell]): number =>
+  const depthOf = ({ probe }: Cell): number =>
     facet === 'depth' ? probe.after - (probe.evidence.at(-1) ?? 0) : 0;
-  return (groups(run.cells.filter(isScored), kindOf) as [Cell][])
-    .sort((a, b) => depthOf(a) - depthOf(b) || kindOf(a[0]).localeCompare(kindOf(b[0]), 'en'))
+  return groups(run.cells.filter(isScored), kindOf)
+    .sort(([a], [b]) => depthOf(a) - depthOf(b) || kindOf(a).localeCompare(kindOf(b), 'en'))
     .map((cells) => ({
       kind: kindOf(cells[0]),
       rates: ranked(summary).map(({ name }) =>
@@ -124,45 +105,31 @@ function quantile(values: number[], share: number): string {
 }
 
 export function speedRows({ cells }: SavedRun, summary: Summary): Rows {
-  const rows = ranked(summary).map((preset) => {
-    const answers = cells.flatMap(
-      ({ preset: name, answer }) => (name === preset.name && answer) || [],
-    );
-    const latencies = summary.languageModel ? answers.map(({ latencyMs }) => latencyMs) : [];
-    const calls = answers.reduce((sum, { toolCalls }) => sum + toolCalls, 0) / answers.length;
-    const first = quantile(
-      answers.flatMap(({ ttftMs }) => ttftMs ?? []),
-      0.5,
-    );
-    return [
-      marked(preset),
-      quantile(latencies, 0.5),
-      quantile(latencies, 0.95),
-      first,
-      answers.length > 0 ? calls.toFixed(2) : '-',
-      String(answers.length),
-    ];
+  const presets = ranked(summary).map((preset) => {
+    const answers = cells.flatMap((cell) => (cell.preset === preset.name && cell.answer) || []);
+    return {
+      preset,
+      latencies: summary.languageModel ? answers.map(({ latencyMs }) => latencyMs) : [],
+      firstTokens: answers.flatMap(({ ttftMs }) => ttftMs ?? []),
+      calls: answers.map(({ toolCalls }) => toolCalls),
+    };
   });
-  return [
-    [
-      'Preset',
-      'median ms',
-      '95th percentile ms',
-      'median ms to first token',
-      'tool calls an answer',
-      'n',
-    ],
-    ...rows,
-  ];
+  return rowsOf(presets, {
+    Preset: ({ preset }) => marked(preset),
+    'median ms': ({ latencies }) => quantile(latencies, 0.5),
+    '95th percentile ms': ({ latencies }) => quantile(latencies, 0.95),
+    'median ms to first token': ({ firstTokens }) => quantile(firstTokens, 0.5),
+    'tool calls an answer': ({ calls }) => (calls.length > 0 ? mean(calls).toFixed(2) : '-'),
+    n: ({ calls }) => String(calls.length),
+  });
 }
 
 export function outcomeRows(summary: Summary): Rows {
-  const outcomes = ['correct', 'stale', 'hedged', 'fabricated', 'refused'];
   const faults = ['overflow', 'invalid', 'error'] as const;
   const rows = ranked(summary).map((preset) => [
     marked(preset),
-    ...outcomes.map((outcome) => String(preset.outcomes[outcome] ?? 0)),
+    ...OUTCOMES.map((outcome) => String(preset.outcomes[outcome] ?? 0)),
     ...faults.map((status) => String(preset.statuses[status] ?? 0)),
   ]);
-  return [['Preset', ...outcomes, ...faults], ...rows];
+  return [['Preset', ...OUTCOMES, ...faults], ...rows];
 }

@@ -1,34 +1,28 @@
-import { intervalText, rateText, whole } from '../format.ts';
+import { intervalText, type Rows, rateText, rowsOf, whole } from '../format.ts';
 import type { Summary } from '../summary.ts';
 
 /** The single-turn questions, as rows of text under a header. Presets with the same figures share a row. */
-export function questionRows({ presets, languageModel }: Summary): string[][] {
-  const rows = presets.flatMap(({ name, questions: found }) => {
-    if (!found) return [];
-    const answers = languageModel ? [rateText(found.cited), rateText(found.correct)] : [];
-    const ranks = [
-      rateText(found.hit),
-      intervalText(found.hit),
-      whole(found.hit?.n ?? 0),
-      found.meanReciprocalRank?.toFixed(2) ?? '-',
-    ];
-    return [[name, ...ranks, ...answers, found.meanToolCalls.toFixed(1)]];
+export function questionRows({ presets, languageModel }: Summary): Rows {
+  const asked = presets.flatMap(({ name, questions }) => (questions ? { name, ...questions } : []));
+  const table = rowsOf(asked, {
+    questions: ({ name }) => name,
+    'source found': ({ hit }) => rateText(hit),
+    '95% CI': ({ hit }) => intervalText(hit),
+    n: ({ hit }) => whole(hit?.n ?? 0),
+    MRR: ({ meanReciprocalRank }) => meanReciprocalRank?.toFixed(2) ?? '-',
+    ...(languageModel && {
+      cited: ({ cited }) => rateText(cited),
+      correct: ({ correct }) => rateText(correct),
+    }),
+    'tool calls': ({ meanToolCalls }) => meanToolCalls.toFixed(1),
   });
-  if (rows.length === 0) return [];
-  const alike = rows.length > 1 && new Set(rows.map((row) => row.slice(1).join())).size === 1;
-  const header = [
-    'questions',
-    'source found',
-    '95% CI',
-    'n',
-    'MRR',
-    ...(languageModel ? ['cited', 'correct'] : []),
-    'tool calls',
-  ];
-  return [header, ...(alike ? [['every preset', ...(rows[0] ?? []).slice(1)]] : rows)];
+  const [header = [], first = [], ...rest] = table;
+  const alike =
+    rest.length > 0 && rest.every((row) => row.slice(1).join() === first.slice(1).join());
+  return alike ? [header, first.with(0, 'every preset')] : table;
 }
 
-export function liveRows({ presets }: Summary): string[][] {
+export function liveRows({ presets }: Summary): Rows {
   const rows = presets.flatMap(({ name, live }) =>
     live ? [[name, ...[live.turns, live.toolCalls, live.repeatedFetches].map(whole)]] : [],
   );

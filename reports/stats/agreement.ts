@@ -47,17 +47,10 @@ export function agreementsOf(cells: readonly Cell[]): Agreement[] {
       });
       if (both.length === 0) return [];
       const disagreements = both.filter(({ scores: [a, b] }) => a !== b);
-      const agreement = 1 - disagreements.length / both.length;
-      return [
-        {
-          rubric,
-          graders,
-          n: both.length,
-          agreement,
-          kappa: kappa(both.map(({ scores }) => scores)),
-          disagreements,
-        },
-      ];
+      const n = both.length;
+      const agreement = 1 - disagreements.length / n;
+      const pairs = both.map(({ scores }) => scores);
+      return [{ rubric, graders, n, agreement, kappa: kappa(pairs), disagreements }];
     }),
   );
 }

@@ -1,6 +1,13 @@
 import { addSpend, type Manifest, type Status } from '../../core/records/bundle.ts';
 import { type Economics, economicsOf } from '../decide/repricing.ts';
-import { isScored, measure, rateOver, type SavedRun } from '../saved-run.ts';
+import {
+  hasResult,
+  isScored,
+  measure,
+  rateOver,
+  rateWhereKnown,
+  type SavedRun,
+} from '../saved-run.ts';
 import { compare } from './compare.ts';
 import type { Difference } from './paired.ts';
 import {
@@ -126,14 +133,8 @@ function presetSummary(
   const records = [...cells, ...replays];
   const scored = cells.filter(isScored);
   const unanswerable = cells.filter(
-    ({ probe, status }) =>
-      probe.type === 'unanswerable' && (status === 'ok' || status === 'overflow'),
+    (cell) => cell.probe.type === 'unanswerable' && hasResult(cell),
   );
-  const judged = (name: 'hedging' | 'keyPoints' | 'behavior'): Rate | null =>
-    rateOver(
-      cells.filter(({ score }) => score[name] !== null),
-      ({ score }) => score[name],
-    );
   const fetched = cells.flatMap(({ retrievedTokens }) => retrievedTokens ?? []);
   const coherences = cells.flatMap(({ score }) => score.coherence ?? []);
   const own = costs.filter(({ replay }) => replay.preset === name);
@@ -158,9 +159,9 @@ function presetSummary(
     retrievedTokens: fetched.length > 0 ? Math.round(mean(fetched)) : null,
     recall: rateOver(scored, (cell) => measure(cell, 'recall')),
     hedged: rateOver(unanswerable, ({ score }) => Number(score.outcome === 'hedged')),
-    hedging: judged('hedging'),
-    keyPoints: judged('keyPoints'),
-    behavior: judged('behavior'),
+    hedging: rateWhereKnown(cells, ({ score }) => score.hedging),
+    keyPoints: rateWhereKnown(cells, ({ score }) => score.keyPoints),
+    behavior: rateWhereKnown(cells, ({ score }) => score.behavior),
     coherence: coherences.length > 0 ? { mean: mean(coherences), n: coherences.length } : null,
     questions: questionSummary(cells),
     live: liveSummary(replays),

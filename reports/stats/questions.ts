@@ -1,5 +1,5 @@
 import { retrievalOf } from '../../assertions/retrieval.ts';
-import { type Cell, rateOver, type SavedRun } from '../saved-run.ts';
+import { type Cell, hasResult, rateWhereKnown, type SavedRun } from '../saved-run.ts';
 import { mean, type Rate, sum } from './rate.ts';
 
 export interface QuestionSummary {
@@ -14,25 +14,15 @@ export interface QuestionSummary {
 
 /** One preset's single-turn questions, or nothing where it was asked none. */
 export function questionSummary(own: readonly Cell[]): QuestionSummary | null {
-  const cells = own.filter(
-    ({ probe, status }) => probe.type === 'question' && (status === 'ok' || status === 'overflow'),
-  );
+  const cells = own.filter((cell) => cell.probe.type === 'question' && hasResult(cell));
   if (cells.length === 0) return null;
-  const sourced = cells.filter((cell) => retrievalOf(cell));
+  const ranks = cells.flatMap((cell) => retrievalOf(cell)?.reciprocalRank ?? []);
   const byModel = cells[0]?.byModel;
   return {
-    hit: rateOver(sourced, (cell) => Number(retrievalOf(cell)?.hit)),
-    meanReciprocalRank:
-      sourced.length > 0
-        ? mean(sourced.map((cell) => retrievalOf(cell)?.reciprocalRank ?? 0))
-        : null,
-    cited: byModel ? rateOver(sourced, (cell) => Number(retrievalOf(cell)?.cited)) : null,
-    correct: byModel
-      ? rateOver(
-          cells.filter(({ score }) => score.recall !== null),
-          ({ score }) => Number(score.recall),
-        )
-      : null,
+    hit: rateWhereKnown(cells, (cell) => retrievalOf(cell)?.hit),
+    meanReciprocalRank: ranks.length > 0 ? mean(ranks) : null,
+    cited: byModel ? rateWhereKnown(cells, (cell) => retrievalOf(cell)?.cited) : null,
+    correct: byModel ? rateWhereKnown(cells, ({ score }) => score.recall) : null,
     meanToolCalls: mean(cells.map(({ answer }) => answer?.toolCalls ?? 0)),
     meanInputTokens: mean(cells.map(({ answer }) => answer?.usage.input ?? 0)),
   };

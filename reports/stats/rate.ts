@@ -22,8 +22,11 @@ export const sum = (values: readonly number[]): number =>
   values.reduce((total, value) => total + value, 0);
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
 
-export function groups<T>(items: readonly T[], key: (item: T) => string): T[][] {
-  return [...Map.groupBy(items, key).values()];
+/** Never empty, so its first item can stand for what all share. */
+export type Group<T> = [T, ...T[]];
+
+export function groups<T>(items: readonly T[], key: (item: T) => string): Group<T>[] {
+  return [...Map.groupBy(items, key).values()] as Group<T>[];
 }
 
 /**

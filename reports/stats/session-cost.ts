@@ -17,6 +17,9 @@ export interface SessionCost {
   costUsd: number | null;
 }
 
+export const turnsOf = ({ trace }: Replay): number =>
+  new Set(trace.calls.map(({ turn }) => turn)).size;
+
 export function sessionCosts(
   replays: readonly Replay[],
   { prices, model, mode }: Manifest,
@@ -29,7 +32,7 @@ export function sessionCosts(
       return {
         replay,
         prices: sheet.id,
-        turns: new Set(replay.trace.calls.map(({ turn }) => turn)).size,
+        turns: turnsOf(replay),
         inputTokens: sum(calls.map(({ usage }) => usage.input)),
         outputTokens: sum(calls.map(({ usage }) => usage.output)),
         peakContext: calls.reduce(

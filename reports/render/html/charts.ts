@@ -56,9 +56,13 @@ export function tradeOffChart(
   { headline, axis }: { headline: string; axis: 'cost' | 'context' },
 ): Markup {
   const spots = groups(points, ({ cost, value }) => `${cost} ${value}`).map((same) => ({
-    ...(same[0] as Point),
+    ...same[0],
     label: same.map(({ number }) => number).join(','),
   }));
+  const { solid = [], hollow = [] } = Object.groupBy(spots, ({ counts }) =>
+    counts ? 'solid' : 'hollow',
+  );
+  const dot = { x: 'cost', y: 'value', r: 4.5 };
   const edge = frontier(points);
   const widest = Math.max(...points.map(({ cost }) => cost)) * 1.15;
   // A label goes to the left where another point is close on the right.
@@ -93,14 +97,8 @@ export function tradeOffChart(
         y2: ({ interval }: Point) => interval[1],
         strokeOpacity: 0.6,
       }),
-      Plot.dot(
-        spots.filter(({ counts }) => counts),
-        { x: 'cost', y: 'value', r: 4.5, fill: 'currentColor' },
-      ),
-      Plot.dot(
-        spots.filter(({ counts }) => !counts),
-        { x: 'cost', y: 'value', r: 4.5, stroke: 'currentColor', fill: 'var(--page)' },
-      ),
+      Plot.dot(solid, { ...dot, fill: 'currentColor' }),
+      Plot.dot(hollow, { ...dot, stroke: 'currentColor', fill: 'var(--page)' }),
       ...[false, true].map((left) =>
         Plot.text(
           spots.filter((spot) => crowded(spot) === left),
@@ -166,46 +164,37 @@ const thinned = (steps: readonly Step[]): Step[] =>
     (_, index) => index % Math.ceil(steps.length / MOST_POINTS) === 0 || index === steps.length - 1,
   );
 
+const TIMELINES = {
+  context: {
+    label: 'context, tokens',
+    tickFormat: '~s',
+    event: 'rewrite',
+    style: { symbol: 'triangle', fill: 'var(--accent)' },
+  },
+  spent: {
+    label: 'cost so far',
+    tickFormat: (cost: number) =>
+      cost < 0.01 ? `$${cost}` : dollars(cost).replace(/(\.\d\d)0+$/, '$1'),
+    event: 'miss',
+    style: { symbol: 'times', stroke: 'var(--warn)' },
+  },
+} as const;
+
 export function timelineChart(
   steps: readonly Step[],
   { y, reference, top }: { y: 'context' | 'spent'; reference: readonly Step[]; top: number },
 ): Markup {
-  const marks =
-    y === 'context'
-      ? Plot.dot(thinned(steps.filter(({ rewrite }) => rewrite)), {
-          x: 'turn',
-          y,
-          symbol: 'triangle',
-          r: 2.5,
-          fill: 'var(--accent)',
-        })
-      : Plot.dot(thinned(steps.filter(({ miss }) => miss)), {
-          x: 'turn',
-          y,
-          symbol: 'times',
-          r: 2.5,
-          stroke: 'var(--warn)',
-        });
-  const label = y === 'context' ? 'context, tokens' : 'cost so far';
+  const { label, tickFormat, event, style } = TIMELINES[y];
+  const events = thinned(steps.filter((step) => step[event]));
   const options: Plot.PlotOptions = {
     height: 170,
     marginTop: 26,
     x: { label: 'turn', ticks: 5 },
-    y: {
-      domain: [0, top],
-      label,
-      ticks: 3,
-      grid: true,
-      tickFormat:
-        y === 'context'
-          ? '~s'
-          : (cost: number) =>
-              cost < 0.01 ? `$${cost}` : dollars(cost).replace(/(\.\d\d)0+$/, '$1'),
-    },
+    y: { domain: [0, top], label, ticks: 3, grid: true, tickFormat },
     marks: [
       Plot.line(thinned(reference), { x: 'turn', y, strokeDasharray: '2 3', strokeOpacity: 0.55 }),
       Plot.line(thinned(steps), { x: 'turn', y }),
-      marks,
+      Plot.dot(events, { x: 'turn', y, r: 2.5, ...style }),
     ],
   };
   return chart(options, `${label}, by turn`);

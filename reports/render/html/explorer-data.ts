@@ -77,7 +77,7 @@ export function probeGrid(run: SavedRun): Markup | undefined {
   const presets = run.manifest.presets.map(({ name }) => name);
   const rows = groups(numbered, ({ cell }) => JSON.stringify([cell.session, cell.probe.id])).map(
     (own) => {
-      const { session, probe } = (own[0] as { cell: Cell }).cell;
+      const { session, probe } = own[0].cell;
       const buttons = presets.map((name) =>
         own
           .filter(({ cell }) => cell.preset === name)

@@ -7,14 +7,7 @@ import { billNotes } from '../../stats/bills.ts';
 import { isIdle } from '../../stats/preset-summary.ts';
 import type { Rate } from '../../stats/rate.ts';
 import type { Summary } from '../../summary.ts';
-import {
-  costNote,
-  costText,
-  describeRun,
-  READER_NOTE,
-  READER_SUMMARY_NOTE,
-  retrievalNotes,
-} from '../closing-table.ts';
+import { costText, describeRun, READER_NOTE, resultNotes } from '../closing-table.ts';
 import {
   costRows,
   differenceRows,
@@ -88,13 +81,8 @@ function tradeOff(summary: Summary): Markup {
           }),
         ]),
   ]);
-  const notes = [
-    presets.some(({ readerSummaries }) => readerSummaries) && `† ${READER_SUMMARY_NOTE}`,
-    ...retrievalNotes(summary),
-    costNote(summary),
-  ];
   return html`<div class="charts wide">${charts}</div>
-${table([['Preset', `${headline}, with its 95% interval`, 'n', 'peak context', ...sheets.map(({ id }) => `a turn on ${id}`)], ...rows], 'Results')}${notes.map(soft)}`;
+${table([['Preset', `${headline}, with its 95% interval`, 'n', 'peak context', ...sheets.map(({ id }) => `a turn on ${id}`)], ...rows], 'Results')}${resultNotes(summary).map(soft)}`;
 }
 
 function timelines({ replays, manifest }: SavedRun, summary: Summary): Markup {
