@@ -26,7 +26,7 @@ test.each([
   ['an empty file', '', /is empty/],
   ['a blank file', '\uFEFF \n', /is empty/],
   ['an archive', gzipSync(TEXT), /zero bytes/],
-  ['UTF-16 with no mark', Buffer.from(TEXT, 'utf16le'), /without a byte-order mark.*\nSave/],
+  ['UTF-16 with no mark', Buffer.from(TEXT, 'utf16le'), /without a byte-order mark/],
   ['Latin-1', Buffer.from('a: 1\nb: café\n', 'latin1'), /file\.txt:2 .*not valid UTF-8/],
   ['cut UTF-16', Buffer.from(`\uFEFF${TEXT}`, 'utf16le').subarray(0, -1), /middle of a character/],
 ])('refuses %s', (_, bytes, message) => {

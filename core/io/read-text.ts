@@ -24,9 +24,12 @@ export function readText(path: string, { allowEmpty = false } = {}): string {
   const refuse = (cause: string, place = path): InputError =>
     new InputError({ place, cause, remedy: 'Save the file as UTF-8 text.' });
   if (text.includes('\0')) {
-    throw refuse(
-      'this holds zero bytes, so it is an archive to unpack, or UTF-16 without a byte-order mark.',
-    );
+    throw new InputError({
+      place: path,
+      cause:
+        'it holds zero bytes, so it is an archive, damaged, or UTF-16 without a byte-order mark.',
+      remedy: 'Unpack or repair it, and save it as UTF-8 text.',
+    });
   }
   if (!utf16 && !isUtf8(bytes)) {
     const lines = bytes.toString('latin1').split('\n');
