@@ -57,19 +57,20 @@ function results(summary: Summary): string {
     ...sheets.map(({ id }) => `a turn on ${plain(id)}`),
   ];
   const rows = presets.map((preset) => {
-    if (isIdle(preset)) return [preset.name, 'same as full history', ...header.slice(2).fill('')];
+    if (isIdle(preset))
+      return [plain(preset.name), 'same as full history', ...header.slice(2).fill('')];
     const { coherence } = preset;
     return [
-      marked(preset),
+      plain(marked(preset)),
       ...rates.map((name) => withInterval(preset[name])),
       ...(coherent ? [coherence ? `${coherence.mean.toFixed(2)} (n=${coherence.n})` : '-'] : []),
       whole(preset.peakContext),
-      ...sheets.map((_, sheet) => costText(preset, preset.costs[sheet], summary)),
+      ...sheets.map((_, sheet) => plain(costText(preset, preset.costs[sheet], summary))),
     ];
   });
   return section(
     'Results',
-    textTable([header, ...rows]),
+    table(header, rows),
     ...resultNotes(summary).map((note) => plain(note)),
   );
 }
@@ -99,24 +100,23 @@ function byConversation({ cells }: SavedRun, { headline }: Summary): string {
     cells.filter(({ probe }) => probe.type !== 'question'),
     ({ preset, session }) => JSON.stringify([preset, session]),
   );
-  const content = textTable(
-    rowsOf<Group<Cell>>(rows.slice(0, 200), {
-      Preset: ([{ preset }]) => preset,
-      Conversation: ([{ session }]) => session,
-      [headline]: (own) => {
-        const scored = own.filter(isScored);
-        return `${sum(scored.map((cell) => measure(cell, headline) ?? 0))} of ${scored.length}`;
-      },
-      coherence: average(
-        ({ score }) => score.coherence,
-        (value) => value.toFixed(2),
-      ),
-      hedging: average(({ score }) => score.hedging, percent),
-      'mean input tokens': average(({ answer }) => answer?.usage.input, whole),
-      'mean output tokens': average(({ answer }) => answer?.usage.output, whole),
-    }),
-  );
-  if (!content) return '';
+  const [header, ...shown] = rowsOf<Group<Cell>>(rows.slice(0, 200), {
+    Preset: ([{ preset }]) => plain(preset),
+    Conversation: ([{ session }]) => plain(session),
+    [headline]: (own) => {
+      const scored = own.filter(isScored);
+      return `${sum(scored.map((cell) => measure(cell, headline) ?? 0))} of ${scored.length}`;
+    },
+    coherence: average(
+      ({ score }) => score.coherence,
+      (value) => value.toFixed(2),
+    ),
+    hedging: average(({ score }) => score.hedging, percent),
+    'mean input tokens': average(({ answer }) => answer?.usage.input, whole),
+    'mean output tokens': average(({ answer }) => answer?.usage.output, whole),
+  });
+  if (!header) return '';
+  const content = table(header, shown);
   return section(
     'By conversation',
     cells.length <= FEW_CELLS ? content : folded('Each preset on each conversation', content),
