@@ -1,4 +1,3 @@
-import wrapAnsi from 'wrap-ansi';
 import type { Rate } from './stats/rate.ts';
 
 /** Never rounds to 0% or 100%, since those mean none and all. */
@@ -30,8 +29,11 @@ export const whole = (count: number): string => Math.round(count).toLocaleString
 
 /** Breaks a paragraph into lines that fit a terminal, without any control character of a user's. */
 export function wrap(text: string, { width = 100, indent = '' } = {}): string {
-  const line = text.replace(/\p{Cc}+/gu, ' ').trim();
-  return wrapAnsi(line, width - indent.length, { hard: true }).replaceAll('\n', `\n${indent}`);
+  const room = width - indent.length;
+  const lines = text
+    .replace(/\p{Cc}+/gu, ' ')
+    .match(new RegExp(`\\S.{0,${room - 1}}(?=\\s|$)|\\S{${room}}`, 'gu'));
+  return (lines ?? []).join(`\n${indent}`);
 }
 
 /** Rows of plain text under a header, for a terminal, Markdown and HTML alike. */
