@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
+import pMap from 'p-map';
 import { counted } from '../core/counted.ts';
 import { InputError } from '../core/errors.ts';
 import { writeAtomically } from '../core/io/files.ts';
 import { readText } from '../core/io/read-text.ts';
 import type { Model } from '../core/model.ts';
-import { mapLimited } from '../core/pool.ts';
-import { RUN_VERSION } from '../core/records/bundle.ts';
+import { type Bundle, RUN_VERSION } from '../core/records/bundle.ts';
 import { paths, saveJson } from '../core/records/run-folder.ts';
 import { gradeBundle, readGrades } from '../graders/grades.ts';
 import { openJudge } from '../graders/open-judge.ts';
@@ -16,10 +16,8 @@ import { closingTable } from '../reports/render/closing-table.ts';
 import { loadRun, readPersonScores, type SavedRun } from '../reports/saved-run.ts';
 import { blankSheet, readSheet } from '../reports/sheet.ts';
 import { writeReports } from '../reports/write-reports.ts';
-import { cacheDirOf } from '../run/settings.ts';
-import { budgetFor } from '../run/spending.ts';
 import { concurrencyOption } from './arguments.ts';
-import { JUDGE_SETTINGS, settingsOf, withSettings } from './settings-flags.ts';
+import { JUDGE_SETTINGS, servingOf, settingsOf, withSettings } from './settings-flags.ts';
 
 function writeSheet(dir: string, { bundles, conversations }: SavedRun): void {
   const path = join(dir, 'sheet.csv');
@@ -69,9 +67,9 @@ async function judgeRun(
   }
   saveJson(dir, paths.manifest, { ...manifest, judge: judge?.id });
   if (!judge) return;
-  await mapLimited(bundles, concurrency, (bundle) =>
-    gradeBundle(bundle, { dir, judge, messages: conversations.get(bundle.session) ?? [] }),
-  );
+  const grade = (bundle: Bundle): Promise<unknown> =>
+    gradeBundle(bundle, { dir, judge, messages: conversations.get(bundle.session) ?? [] });
+  await pMap(bundles, grade, { concurrency });
 }
 
 export function gradeCommand(): Command {
@@ -88,11 +86,7 @@ export function gradeCommand(): Command {
         const settings = settingsOf(options);
         const judge = options.sheet
           ? undefined
-          : await openJudge({
-              ...settings,
-              cacheDir: cacheDirOf(settings),
-              budget: budgetFor(settings, [settings.judge]),
-            });
+          : await openJudge({ ...settings, ...servingOf(settings, settings.judge) });
         if (options.sheet) takeSheet(dir, run, options.sheet);
         else if (settings.judge) await judgeRun(dir, run, judge, options.maxConcurrency ?? 4);
         else return writeSheet(dir, run);
