@@ -1,5 +1,5 @@
 import { fingerprint } from '../core/io/files.ts';
-import { isEmpty, type Message, type ToolCall } from '../core/message.ts';
+import { isEmpty, type Message, OPENING_STUB, type ToolCall } from '../core/message.ts';
 import { isCompaction, ModelError, type ModelRequest } from '../core/model.ts';
 import { historyFault } from '../core/validity.ts';
 import { toolCall } from './backend.ts';
@@ -13,7 +13,6 @@ import {
   withWireIds,
 } from './wire-tools.ts';
 
-const OPENING_STUB = '(The conversation continues.)';
 const CLOSING_STUB = '(Continue.)';
 
 export type Turn =

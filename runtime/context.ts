@@ -100,7 +100,11 @@ export class AgentContext implements Context {
     const { request, ...done } = await this.#apply(setting, expected);
 
     const shared = restarted ? 0 : sharedPrefix(expected, request);
-    for (const message of request.slice(shared)) {
+    // Two turns may read alike, and yet a reply was signed for its own.
+    const moved = request.findIndex(
+      (message, index) => message[PLACE] !== expected[index]?.[PLACE],
+    );
+    for (const message of request.slice(moved < 0 ? shared : Math.min(moved, shared))) {
       if (message.role === 'assistant' && message.attached) unbound.add(message[PLACE] ?? -1);
     }
     const origin = { history, messages, sources, dialect };

@@ -31,6 +31,7 @@ function checkClaudeParameters({ model, max_tokens, thinking, temperature, top_p
 
 const BLOCK_FIELDS = {
   text: 'type text cache_control citations',
+  image: 'type source cache_control',
   tool_use: 'type id name input cache_control',
   tool_result: 'type tool_use_id content is_error cache_control',
   thinking: 'type thinking signature',

@@ -142,7 +142,7 @@ export function checkChat(body, flavour) {
     const before = body.messages[index - 1]?.role;
     onlyFields(
       message,
-      'role content tool_calls tool_call_id reasoning_content reasoning_details',
+      'role name content tool_calls tool_call_id reasoning_content reasoning_details',
       `messages[${index}]`,
     );
     if (role === 'tool') {

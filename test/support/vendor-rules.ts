@@ -32,7 +32,8 @@ export function promptText(body) {
     if (!node) return [];
     if (node.type === 'compaction') return [node.content ?? decrypt(node.encrypted_content)];
     const call = node.function ?? node;
-    if (call.name) return [`${call.name} ${call.arguments ?? JSON.stringify(call.input)}`];
+    if (call.name && !node.role)
+      return [`${call.name} ${call.arguments ?? JSON.stringify(call.input)}`];
     return read([node.text, node.content, node.output, node.tool_calls]);
   };
   return read([body.system, body.instructions, body.messages, body.input]).join('\n');

@@ -9,7 +9,7 @@ const halves = (text) => {
 };
 const named = (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
 
-function messagesEvents({ text, calls, stop, thinking, usage, rawUsage, edits }, { body }) {
+function messagesEvents({ text, calls, stop, thinking, usage, rawUsage, edits }, { body, number }) {
   const blocks = [];
   if (thinking) {
     blocks.push([
@@ -51,7 +51,7 @@ function messagesEvents({ text, calls, stop, thinking, usage, rawUsage, edits },
   const done = body.compaction ? 'compaction' : calls.length ? 'tool_use' : 'end_turn';
   const stop_reason = { done, cut_off: 'max_tokens', refused: 'refusal' }[stop] ?? stop;
   const message = {
-    id: 'msg_1',
+    id: `msg_${number}`,
     type: 'message',
     role: 'assistant',
     model: body.model,
@@ -153,9 +153,9 @@ function chatUsage({ input, output, cacheRead, cacheWrite }, flavour) {
   };
 }
 
-function chatEvents({ text, calls, stop, thinking, usage, rawUsage }, { body, flavour }) {
+function chatEvents({ text, calls, stop, thinking, usage, rawUsage }, { number, body, flavour }) {
   const chunk = (fields) =>
-    `data: ${JSON.stringify({ id: 'chat_1', object: 'chat.completion.chunk', ...fields })}\n\n`;
+    `data: ${JSON.stringify({ id: `chat_${number}`, object: 'chat.completion.chunk', ...fields })}\n\n`;
   const choice = (delta, finish_reason = null) =>
     chunk({ choices: [{ index: 0, delta, finish_reason }] });
   const callDeltas = calls.flatMap(({ id, name, json }, index) => {
