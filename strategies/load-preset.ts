@@ -30,7 +30,8 @@ export async function loadPreset(...given: Parameters<typeof recipeOf>): Promise
     else steps.push(await ownStep(sourceOf(name, baseDir), { place, ...settings }));
     checkOrder(steps, place);
   }
-  return { ...preset, steps, strategies: ingredients.map(settingsOf) };
+  const name = preset.name || steps.map((step) => step.name).join('+');
+  return { ...preset, name, steps, strategies: ingredients.map(settingsOf) };
 }
 
 /** Ends the processes that a preset's strategies run in. */

@@ -16,7 +16,7 @@ export interface Ingredient {
   baseDir: string;
 }
 
-/** A preset as it was written, checked and flattened, with nothing loaded yet. */
+/** A preset as it was written, checked and flattened, with nothing loaded yet. It may have no name. */
 export interface Recipe extends Omit<Preset, 'steps'> {
   ingredients: Ingredient[];
 }
@@ -142,7 +142,7 @@ export function recipeOf(
   const builtIn = PRESET_NAMES.includes(named) ? named : undefined;
   return {
     ...toolChoices.parse(given),
-    name: label || builtIn || ingredients.map(labelOf).join('+'),
+    name: label || builtIn || '',
     builtIn,
     ingredients,
   };

@@ -33,7 +33,7 @@ export async function packageFiles(given: string): Promise<Record<string, string
   const preset = await loadPreset({ preset: given }, { place });
   closePreset(preset);
 
-  const name = `context-${recipe.name
+  const name = `context-${preset.name
     .toLowerCase()
     .replace(/[^a-z0-9_]+/g, '-')
     .slice(0, 80)}`;
@@ -65,7 +65,7 @@ export async function packageFiles(given: string): Promise<Record<string, string
   };
   const isSource = extname(import.meta.filename) === '.ts';
   return {
-    'index.js': await bundlePreset(recipe),
+    'index.js': await bundlePreset({ ...recipe, name: preset.name }),
     'ai-sdk.js': await bundleAdapter('ai-sdk'),
     'langchain.js': await bundleAdapter('langchain'),
     'types.d.ts': read(import.meta.dirname, isSource ? '../types.ts' : '../types.d.ts'),
