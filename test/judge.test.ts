@@ -128,5 +128,5 @@ it("the docs publish the code grader's present rates", async () => {
   const counts = stdout.match(/\d+ of \d+(?=, 95%)/g);
   expect(counts).toHaveLength(4);
   for (const count of counts)
-    expect(readFileSync(join(ROOT, 'docs/grading.md'), 'utf8')).toContain(count);
+    expect(readFileSync(join(ROOT, 'docs/method.md'), 'utf8')).toContain(count);
 });
