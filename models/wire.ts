@@ -1,3 +1,12 @@
+// What changes on the way to a vendor:
+// - `tag`, `at` and empty messages are left out, and illegal or repeated call ids and names are replaced.
+// - Arguments that are not a JSON object become {"arguments": "<the text>"}.
+// - A history that opens (except on Responses) or ends on the assistant gains a one-line user turn.
+// - A system message in mid-history becomes a user turn that begins "[System]".
+// - Neighbours of one role are joined, except on Responses.
+// - Claude gets a bare definition of each tool that is called without one.
+// - Signed thinking goes back only while all before it is unchanged, and never from an imported log.
+// - Each preset and trial has its own prompt cache, by a key or by a salt that opens the prompt.
 import { fingerprint } from '../core/io/files.ts';
 import { isEmpty, type Message, OPENING_STUB, type ToolCall } from '../core/message.ts';
 import { isCompaction, ModelError, type ModelRequest } from '../core/model.ts';

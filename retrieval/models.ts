@@ -13,7 +13,11 @@ export interface Reranker {
   score(query: string, texts: readonly string[]): Promise<number[]>;
 }
 
-/** `local:` takes a hub id or a folder; `openai:` a model of any OpenAI-compatible server. */
+/**
+ * `local:` takes a hub id or a folder; `openai:` a model of any OpenAI-compatible server.
+ * A local model reads as much as its window holds, with no query prefix, and its token vectors are
+ * averaged unless it pools them itself.
+ */
 export async function openEmbedder(
   id: string,
   { baseUrl, cacheDir }: { baseUrl?: string; cacheDir?: string } = {},

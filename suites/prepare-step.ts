@@ -1,3 +1,10 @@
+// Under `ai_sdk_prepare_step`, one turn is one `generateText` call. The `messages`, `instructions`,
+// `runtimeContext` and `toolsContext` that a step returns go on to the next; other fields have no effect.
+// Each turn, and so each probe, starts from the whole history at step 0.
+// - `model` is the run's model: its calls are metered, and their losses traced.
+// - `steps` has stepNumber, text, content, toolCalls, toolResults, finishReason, and token totals in usage.
+// - Tool results are text outputs, and there are no reasoning parts.
+// - Keep state in `runtimeContext`: a module's variable is shared by every session and probe.
 import type { ModelMessage } from 'ai';
 
 const RECENT = 10;

@@ -7,7 +7,11 @@ function fitted(factor: number, perStep: number): TokenScale {
   return { factor, perMessage, perToolResult: perStep - 2 * perMessage };
 }
 
-/** Fitted to vendors' recorded usage in public agent transcripts: see docs/prices.md. */
+/**
+ * Fitted to vendors' recorded usage in public agent transcripts: see docs/method.md. In tool steps:
+ * earlier Claude is the mean of Claude Code (1.14, 108; 432 steps) and pi (1.25, 66; 421), later Claude
+ * is Claude Code on Opus 4.7 (61), OpenAI is Codex on GPT-5.5 (40), and Gemini is mini-swe-agent (351).
+ */
 export const SCALES = {
   claudeBefore47: fitted(1.19, 87),
   claude: fitted(1.48, 186),
@@ -51,6 +55,11 @@ function earlierClaude(id: string, input: number, minTokens: number): PriceSheet
   };
 }
 
+/**
+ * The cache minimums of Sonnet 4, Sonnet 4.5 and Gemini 3 Pro are assumed. The hit rates and Gemini's read
+ * size are fitted to logs: Codex's missed in 17 of 66 calls, only once after a pause. Without the hit
+ * rates, the modelled cost is 22% too low on Gemini and 57% on GPT-5.5.
+ */
 export const PRICE_TABLE: readonly PriceSheet[] = [
   {
     id: 'claude-opus-5-6',

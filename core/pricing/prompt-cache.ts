@@ -1,3 +1,6 @@
+// Prefixes end at whole messages, and DeepSeek's entries at unpublished intervals are left out: both
+// understate hits after an edit. An assistant message is one Anthropic position, though text with calls
+// is two. Thinking counts while its message stays, though a client may have to strip it after an edit.
 import type { TraceCall, TraceNode } from '../records/trace.ts';
 import type { CacheRules } from './price-sheet.ts';
 

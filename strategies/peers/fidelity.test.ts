@@ -1,4 +1,4 @@
-// Each library's real agent loop runs a scripted conversation. The adapter must send the same requests.
+// Each library's real agent loop runs a scripted conversation. The peer must send the same requests.
 import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { AIMessage } from '@langchain/core/messages';
 import { MemorySaver } from '@langchain/langgraph';

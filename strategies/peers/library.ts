@@ -11,7 +11,7 @@ export async function loadLibrary<Library>(
     if ((error as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw error;
     throw new InputError({
       place: 'presets:',
-      cause: `an adapter's library is not installed (${(error as Error).message}).`,
+      cause: `a peer's library is not installed (${(error as Error).message}).`,
       remedy: `Run: npm install ${packages}`,
     });
   }
