@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import type { StrategySpec } from '../strategies/catalogue.ts';
-import { ADAPTERS } from '../strategies/peers/index.ts';
+import { PEERS } from '../strategies/peers/index.ts';
 import { PORTABLE } from '../strategies/portable.ts';
 import { type Ingredient, recipeOf } from '../strategies/recipe.ts';
 import type { Strategy } from '../strategies/strategy.ts';
@@ -21,7 +21,7 @@ export function checkShippable({ name, place, baseDir }: Ingredient): void {
       `${name} is done by the vendor's server.`,
       "Turn it on in your requests to the vendor's API.",
     );
-  if (name in ADAPTERS)
+  if (name in PEERS)
     refuse(
       `${name} only runs another library's code, to measure it.`,
       'Use that code directly in your agent.',

@@ -1,5 +1,5 @@
 import type { CatalogueEntry } from './entry.ts';
-import { ADAPTERS } from './peers/index.ts';
+import { PEERS } from './peers/index.ts';
 import { PORTABLE } from './portable.ts';
 import { VENDOR_STRATEGIES } from './vendor/index.ts';
 
@@ -9,7 +9,7 @@ export type StrategySpec = string | Record<string, Record<string, unknown> | nul
 /** Every strategy is also a preset of the same name. */
 export const STRATEGIES: Record<string, CatalogueEntry> = {
   ...PORTABLE,
-  ...ADAPTERS,
+  ...PEERS,
   ...VENDOR_STRATEGIES,
 };
 

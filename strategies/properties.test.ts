@@ -6,14 +6,14 @@ import { play } from '../test/support/harness.ts';
 import { histories, specs } from '../test/support/histories.ts';
 import { PRESET_NAMES } from './catalogue.ts';
 import { loadPreset } from './load-preset.ts';
-import { ADAPTERS } from './peers/index.ts';
+import { PEERS } from './peers/index.ts';
 import { VENDOR_STRATEGIES } from './vendor/index.ts';
 
 const probes = [probe('p', 'What next?', ['unsaid'])];
 
 // Another library's code may be invalid by design.
 // The vendors' presets need their APIs, and have a property test of their own.
-describe.each(PRESET_NAMES.filter((name) => !(name in ADAPTERS || name in VENDOR_STRATEGIES)))(
+describe.each(PRESET_NAMES.filter((name) => !(name in PEERS || name in VENDOR_STRATEGIES)))(
   '%s',
   (name) => {
     it('always yields a valid request that keeps the system prompt and every unread result', async () => {

@@ -3,12 +3,21 @@ import { cpus } from 'node:os';
 import { counting } from './counting.ts';
 import type { Figure } from './measure.ts';
 import { modes } from './modes.ts';
+import { runtime } from './runtime.ts';
 import { scaling } from './scaling.ts';
 import { memory, suite } from './suite.ts';
 import { window } from './window.ts';
 
 type Benchmark = (args: string[]) => Iterable<Figure> | Promise<Figure[]>;
-const BENCHMARKS: Record<string, Benchmark> = { suite, counting, window, scaling, memory, modes };
+const BENCHMARKS: Record<string, Benchmark> = {
+  suite,
+  runtime,
+  counting,
+  window,
+  scaling,
+  memory,
+  modes,
+};
 
 const [name, ...args] = process.argv.slice(2);
 const chosen = Object.entries(BENCHMARKS).filter(([key]) => !name || key === name);

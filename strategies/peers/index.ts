@@ -33,7 +33,7 @@ const middleware = () =>
   loadLibrary(() => import('./langchain-middleware.ts'), 'langchain @langchain/core');
 
 /** Other libraries' own code. Settings have the names and the defaults that the library gives them. */
-export const ADAPTERS: Record<string, CatalogueEntry> = {
+export const PEERS: Record<string, CatalogueEntry> = {
   langchain_trim: entry(async (given) => (await trim()).langchainTrim(given), {
     maxTokens: count,
     strategy: z.literal('last'),
