@@ -41,6 +41,23 @@ describe("a user's module", () => {
     expect((await strategy(messages, context))[0]).toBe(output[0]);
   });
 
+  it('has a state of its own for each probe, even where that looks like a message', async () => {
+    const { strategy } = await open({
+      'mine.ts': `export default (messages, { state }) => {
+        state.log ??= new Set([{ role: 'system', content: '' }]);
+        const [note] = state.log;
+        note.content += messages.at(-1).content;
+        return [{ ...note }, ...messages];
+      };`,
+    });
+    const probes = [probe('a', 'First?', ['S']), probe('b', 'Second?', ['S'])];
+    const { cells } = await play(strategy, { ...saying('Hello'), probes });
+    expect([cells.a, cells.b].map(({ sent }) => sent[0].content)).toEqual([
+      'HelloFirst?',
+      'HelloSecond?',
+    ]);
+  });
+
   it('gets the model, token counts, tools, and state that no other probe sees', async () => {
     const { strategy } = await open(
       {
