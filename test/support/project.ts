@@ -4,21 +4,32 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { onTestFinished } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'bin/context-evals.js');
 
-export function project(files = {}) {
+const preload = (name) => `--import ${new URL(name, import.meta.url)}`;
+const LOOPBACK_ONLY = preload('loopback-only.js');
+const CACHES = process.env.TEST_CACHE_DIR;
+/** Makes a process start sooner. The install and live tests have no caches, and start as a user's do. */
+const QUICK_START = CACHES && {
+  NODE_COMPILE_CACHE: join(CACHES, 'compiled'),
+  NODE_OPTIONS: `${LOOPBACK_ONLY} ${preload('resolve-once.js')}`,
+};
+
+/** A folder with these files, which lasts as long as the test. */
+export function project(files = {}, whenDone = onTestFinished) {
   const dir = mkdtempSync(join(tmpdir(), 'context-evals-test-'));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  whenDone(() => rmSync(dir, { recursive: true, force: true }));
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
       !/^(CONTEXT_EVALS|PROMPTFOO|GITHUB|VITEST)|_API_KEY$|_BASE_URL$|^NODE_ENV$|^CI$/.test(name),
   );
   const env = {
     ...Object.fromEntries(inherited),
-    NODE_OPTIONS: `--import ${join(ROOT, 'test/support/loopback-only.js')}`,
+    NODE_OPTIONS: LOOPBACK_ONLY,
+    ...QUICK_START,
     NO_COLOR: '1',
     PROMPTFOO_CONFIG_DIR: join(dir, '.promptfoo'),
     PROMPTFOO_DISABLE_TELEMETRY: '1',
@@ -48,5 +59,24 @@ export function project(files = {}) {
     cli: (args, more) => exec(process.execPath, [CLI, ...args], more),
     promptfoo: (args, more) =>
       exec(process.execPath, [join(ROOT, 'node_modules/.bin/promptfoo'), ...args], more),
+  };
+}
+
+/**
+ * A project for several tests of a file. `start` runs in it once, when the first of them asks, and
+ * each gets the project together with what `start` gave.
+ */
+export function sharedRun(files, start) {
+  let started = null;
+  let remove = () => {};
+  afterAll(() => remove());
+  return () => {
+    started ??= (async () => {
+      const made = project(files, (action) => {
+        remove = action;
+      });
+      return { ...made, ...(await start(made)) };
+    })();
+    return started;
   };
 }
