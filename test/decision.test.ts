@@ -5,7 +5,7 @@ import { chromium } from 'playwright-core';
 import { expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { dataset, smallSession } from './support/conversations.ts';
-import { project, ROOT } from './support/project.ts';
+import { project, ROOT, sharedRun } from './support/project.ts';
 import { serve } from './support/serve.ts';
 
 const onPath = (...names) =>
@@ -20,14 +20,19 @@ const sessions = (count, options) =>
   );
 const PRESETS = ['--presets', 'full_history,sliding_window,compaction'];
 
+const MARKUP =
+  '</script></pre><img src="http://127.0.0.1:9/x" onerror="window.hit=1"><script>window.hit=1</script>';
+const marked = smallSession(`s${MARKUP}`);
+marked.messages[1].content += ` ${MARKUP}`;
+marked.probes[0].question += ` ${MARKUP}`;
+const whole = sharedRun({ 'd.json': dataset(marked, ...sessions(2).sessions) }, ({ cli }) =>
+  cli(['run', 'd.json', ...PRESETS, '--out', 'one']),
+);
+
 it('merged shards give the summary of one run, which can be repriced and gated', async () => {
-  const { cli, read, json, csv } = project({ 'd.json': sessions(3) });
+  const { cli, read, json, csv } = await whole();
   const run = (...more) => cli(['run', 'd.json', ...PRESETS, ...more]);
-  await Promise.all([
-    run('--out', 'one'),
-    run('--shard', '1/2', '--out', 'a'),
-    run('--shard', '2/2', '--out', 'b'),
-  ]);
+  await Promise.all([run('--shard', '1/2', '--out', 'a'), run('--shard', '2/2', '--out', 'b')]);
   expect((await cli(['report', 'b', 'a', '--out', 'both'])).code).toBe(0);
   for (const file of ['summary.json', 'results.csv', 'sessions.csv'])
     expect(read(`both/${file}`)).toBe(read(`one/${file}`));
@@ -52,7 +57,7 @@ it('merged shards give the summary of one run, which can be repriced and gated',
 
   await cli([
     'report',
-    'one',
+    'both',
     '--prices',
     'gpt-6-luna',
     '--turns-per-day',
@@ -60,12 +65,12 @@ it('merged shards give the summary of one run, which can be repriced and gated',
     '--min-recall',
     '30%',
   ]);
-  expect(new Set(csv('one/sessions.csv').map(({ prices }) => prices))).toEqual(
+  expect(new Set(csv('both/sessions.csv').map(({ prices }) => prices))).toEqual(
     new Set(['gpt-6-luna']),
   );
-  const [cost] = json('one/summary.json').presets[0].costs;
+  const [cost] = json('both/summary.json').presets[0].costs;
   expect(cost.monthlyUsd).toBeCloseTo(cost.perTurnUsd * 300, 10);
-  expect(read('one/analysis.md')).toContain('the cheapest with kept of at least 30%');
+  expect(read('both/analysis.md')).toContain('the cheapest with kept of at least 30%');
 });
 
 it("gates a model's run by a paired test, with inconclusive as a third verdict", async () => {
@@ -132,7 +137,10 @@ it('tune chooses on one half, reports on the other, and writes a preset that run
   expect(
     (await cli(['run', 'd.json', '--presets', 't/preset.yaml', '--window', '4000'])).stdout,
   ).toMatch(/ 100% /);
+});
 
+it('tune says when nothing qualifies', async () => {
+  const { cli } = project({ 'd.json': sessions(2, { turns: 1, resultTokens: 20 }) });
   const impossible = await cli([
     'tune',
     'd.json',
@@ -150,13 +158,7 @@ const browser = onPath('chromium', 'chromium-browser', 'google-chrome');
 it.skipIf(!browser)(
   'the report leads from a lost fact to its cause, offline, and runs no markup (needs Chromium)',
   async () => {
-    const attack =
-      '</script></pre><img src="http://127.0.0.1:9/x" onerror="window.hit=1"><script>window.hit=1</script>';
-    const session = smallSession(`s${attack}`);
-    session.messages[1].content += ` ${attack}`;
-    session.probes[0].question += ` ${attack}`;
-    const { cli, dir } = project({ 'd.json': dataset(session, smallSession('plain')) });
-    await cli(['run', 'd.json', ...PRESETS]);
+    const { dir } = await whole();
 
     const args = ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND'];
     const chrome = await chromium.launch({ executablePath: browser, args });
@@ -166,8 +168,8 @@ it.skipIf(!browser)(
     page.on('console', (message) => noise.push(message.text()));
     page.on('pageerror', (error) => noise.push(error.message));
     page.on('request', (request) => request.isNavigationRequest() || noise.push(request.url()));
-    await page.goto(`file://${join(dir, 'runs/latest/report.html')}`);
-    expect(await page.textContent('h1')).toMatch(/^Use full_history: it keeps 100% of 6 facts/);
+    await page.goto(`file://${join(dir, 'one/report.html')}`);
+    expect(await page.textContent('h1')).toMatch(/^Use full_history: it keeps 100% of 9 facts/);
     expect(await page.locator('svg[role=img]').count()).toBe(8);
 
     await page.locator('button.miss').first().click();
@@ -176,7 +178,7 @@ it.skipIf(!browser)(
     expect(text).toMatch(
       /message 1 of 47, user.*sliding_window at call \d+: dropped.*The request: 2\d messages/s,
     );
-    expect(text).toContain(attack);
+    expect(text).toContain(MARKUP);
     expect(await page.textContent('dialog mark')).toBe('9431');
     expect(
       await page.evaluate(

@@ -9,7 +9,7 @@ import { loadRun } from '../reports/saved-run.ts';
 import { dataset, probe, smallSession } from './support/conversations.ts';
 import { CLI, project } from './support/project.ts';
 import { serve } from './support/serve.ts';
-import { assistant, TEMPLATE_TEXT, user } from './support/vendor-fixtures.ts';
+import { assistant, user } from './support/vendor-fixtures.ts';
 
 const RESULTS = 'runs/latest/results.csv';
 const SUMMARISING = { version: 1, strategies: [{ summarization: { trigger: 1200, keep: 2 } }] };
@@ -226,23 +226,4 @@ it('a preset that summarises on most calls is flagged as thrashing, and no other
   });
   const { stdout } = await cli(run(await serve({ reply: script }), './eager.json,./calm.json'));
   expect(stdout.match(/\w+ is thrashing/g)).toEqual(['eager is thrashing']);
-});
-
-it('template text reaches the judge as it was written', async () => {
-  const text = `file:///no/such ${TEMPLATE_TEXT.join('\n')}.`;
-  const server = await serve({
-    reply: ({ body }) => (body.model === 'j' ? '{"reason": "scripted", "score": 1}' : text),
-  });
-  const { cli } = project({
-    'd.json': dataset({
-      id: 'templates',
-      messages: [user(`${text} 9431`), assistant('Ok.')],
-      probes: [probe('a', `${text}?`, ['9431'])],
-    }),
-  });
-  expect(await cli(run(server, 'full_history', '--judge', 'openai:j'))).toMatchObject({ code: 0 });
-  const { body } = server.requests.find((seen) => seen.text.includes('on fact_recall'));
-  const shown = JSON.parse(body.messages.at(-1).content.match(/^\{.*^\}/ms)[0]);
-  expect(shown).toMatchObject({ question: `${text}?`, answer: text });
-  expect(shown.evidence[0]).toContain(`${text} 9431`);
 });

@@ -8,7 +8,10 @@ const WITHOUT_MODEL = ['full_history', 'sliding_window', 'selective_deletion'];
 
 async function runLab(env = {}) {
   const { promptfoo, csv } = project();
-  const { code, output } = await promptfoo(['eval', '-c', join(ROOT, 'suites/lab.yaml')], env);
+  const { code, output } = await promptfoo(
+    ['eval', '--no-table', '-c', join(ROOT, 'suites/lab.yaml')],
+    env,
+  );
   expect(code, output).toBe(0);
   const rows = csv('runs/latest/results.csv');
   expect(rows).toHaveLength(36);

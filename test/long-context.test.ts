@@ -11,11 +11,18 @@ const small = await loadDataset('small-window');
 
 async function runSuite(name, args) {
   const { promptfoo, csv } = project();
-  const { code, output } = await promptfoo(['eval', '-c', join(ROOT, 'suites', name), ...args]);
+  const { code, output } = await promptfoo([
+    'eval',
+    '--no-table',
+    '-c',
+    join(ROOT, 'suites', name),
+    ...args,
+  ]);
   expect(code, output).toBe(0);
   const rows = csv('runs/latest/results.csv');
-  return (preset, column) =>
-    rows.filter((row) => row.strategy === preset).map((row) => row[column]);
+  const column = (preset, name) =>
+    rows.filter((row) => row.strategy === preset).map((row) => row[name]);
+  return { column, output };
 }
 
 it.each([long, small])('$source passes the check, and is the same on every build', async (data) => {
@@ -56,7 +63,7 @@ describe('long-context', () => {
   });
 
   it('runs the sessions that a filter names, in four columns', async () => {
-    const column = await runSuite('long-context.yaml', ['--filter-pattern', 'chat-50k']);
+    const { column } = await runSuite('long-context.yaml', ['--filter-pattern', 'chat-50k']);
     expect(column('full_history', 'kept')).toEqual(Array(10).fill('1'));
     for (const preset of ['hybrid_32k', 'history_bm25', 'history_dense']) {
       expect(column(preset, 'fired'), preset).toEqual(Array(10).fill('1'));
@@ -82,8 +89,12 @@ describe('small-window', () => {
   });
 
   it('overflows full history on a pasted document, but not retrieval over it', async () => {
-    const column = await runSuite('small-window.yaml', ['--filter-pattern', 'document-lease']);
+    const { column, output } = await runSuite('small-window.yaml', [
+      '--filter-pattern',
+      'document-lease',
+    ]);
     expect(column('full_history', 'status')).toEqual(Array(5).fill('overflow'));
+    expect(output).toMatch(/^full_history +0% .* overflow/m);
     expect(column('document_retrieval', 'status')).toEqual(Array(5).fill('ok'));
     expect(column('hybrid', 'status')).toEqual(Array(5).fill('ok'));
   });

@@ -7,6 +7,7 @@ it("runs every peer validly, and shows what LangChain's summariser was never sho
   const slice = ['--filter-metadata', 'session=gateway-leak'];
   const { code, output } = await promptfoo([
     'eval',
+    '--no-table',
     '-c',
     join(ROOT, 'suites/peers.yaml'),
     ...slice,

@@ -3,30 +3,21 @@ import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { smallSession } from './support/conversations.ts';
 import { project, ROOT } from './support/project.ts';
+import { README_COMMANDS } from './support/readme.ts';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
-const README = read('README.md');
 
-it("the README's offline commands work, and its table is what they print", async () => {
+// The last command runs the default suite, which default-suite.test.ts does once for all its tests.
+it("the README's other offline commands work", async () => {
   const { cli } = project({
     'my-chats.jsonl': `${JSON.stringify({ messages: smallSession().messages })}\n`,
-    'promptfooconfig.yaml': read('promptfooconfig.yaml').replaceAll('file://', `file://${ROOT}/`),
-    'baselines/default.json': read('baselines/default.json'),
   });
-  // `npm start` is the last of these without its baseline.
-  expect(JSON.parse(read('package.json')).scripts.start).toBe('node bin/context-evals.js run');
-  const commands = [...README.matchAll(/^npx context-evals ([^#\n]+)/gm)].map(([, args]) =>
-    args.trim().split(' '),
-  );
-  expect(commands).toHaveLength(4);
-  let printed = '';
-  for (const args of commands) {
+  expect(README_COMMANDS).toHaveLength(4);
+  for (const args of README_COMMANDS.slice(0, -1)) {
     const { code, output } = await cli(args);
     expect(code, output).toBe(0);
-    printed = output;
   }
-  expect(printed).toContain(/```\n(\d+ sessions,.*?)\n```/s.exec(README)[1]);
-}, 400_000);
+});
 
 it('every link between the docs leads to a page and a heading', () => {
   const slug = (heading) =>

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { dataset, probe, smallSession } from './support/conversations.ts';
-import { project, ROOT } from './support/project.ts';
+import { project, ROOT, sharedRun } from './support/project.ts';
 import { serve } from './support/serve.ts';
 import { assistant, TEMPLATE_TEXT, user } from './support/vendor-fixtures.ts';
 
@@ -55,38 +55,44 @@ describe('with a served model', () => {
     },
   );
 
-  it("passes template text byte for byte, and calls an unknown model's cost unknown", async () => {
-    const server = await serve({ reply: () => '=1+1 {{ 6*7 }}' });
+  it("passes template text byte for byte to the model and the judge, and calls an unknown model's cost unknown", async () => {
     const text = TEMPLATE_TEXT.join('\n');
+    const answer = `file:///no/such ${text}.`;
+    const formula = '=1+1 {{ 6*7 }}';
     const probes = [
       probe('a', `file:///no/such ${text}`, ['9431']),
       probe('b', 'package:none:x', ['9431']),
     ];
+    const model = await serve({
+      reply: ({ body }) => (body.messages.at(-1).content === probes[0].question ? answer : formula),
+    });
+    const judge = await serve({ reply: () => '{"reason": "scripted", "score": 1}' });
     const { cli, csv, read } = project({
       'd.json': dataset({
         id: '../{{ x',
-        messages: [user(`${text} 9431`), assistant('Ok.')],
+        messages: [user(`${answer} 9431`), assistant('Ok.')],
         probes,
       }),
     });
     const { code, stdout } = await cli([
-      'run',
-      'd.json',
-      '--presets',
-      'full_history',
-      '--model',
-      'openai:local',
-      '--base-url',
-      server.url,
+      ...['run', 'd.json', '--presets', 'full_history'],
+      ...['--model', 'openai:local', '--base-url', model.url],
+      ...['--judge', 'openai:j', '--judge-base-url', judge.url],
     ]);
     expect(code).toBe(0);
-    expect(server.requests.map(({ body }) => body.messages.at(-1).content).sort()).toEqual(
+    expect(model.requests.map(({ body }) => body.messages.at(-1).content).sort()).toEqual(
       probes.map(({ question }) => question),
     );
     expect(stdout).toMatch(/full_history .* unknown/);
     expect(csv('runs/latest/sessions.csv')[0].cost_usd).toBe('');
-    expect(csv(RESULTS)[0].response_text).toBe("'=1+1 {{ 6*7 }}");
-    expect(read(`runs/latest/${csv(RESULTS)[0].response_path}`)).toBe('=1+1 {{ 6*7 }}');
+    expect(csv(RESULTS)[1].response_text).toBe(`'${formula}`);
+    expect(read(`runs/latest/${csv(RESULTS)[1].response_path}`)).toBe(formula);
+
+    const shown = judge.requests
+      .filter((seen) => seen.text.includes('on fact_recall'))
+      .map(({ body }) => JSON.parse(body.messages.at(-1).content.match(/^\{.*^\}/ms)[0]))
+      .find(({ question }) => question === probes[0].question);
+    expect(shown).toMatchObject({ answer, evidence: [expect.stringContaining(`${answer} 9431`)] });
   });
 
   it('exits 1 for a failed call, once the other cells have finished', async () => {
@@ -118,30 +124,56 @@ describe('with a served model', () => {
 });
 
 describe('offline', () => {
-  it('shows an overflow as a result with no cost, with the flag above the variable', async () => {
-    const { cli, csv } = small();
-    const args = ['run', 'small.json', '--presets', 'full_history,no_history', '--window', '4000'];
-    const { code, stdout } = await cli(args, { CONTEXT_EVALS_WINDOW: '900000' });
-    expect(code).toBe(0);
-    expect(stdout).toMatch(/full_history +0% .* overflow/);
-    expect(csv('runs/latest/sessions.csv').map((row) => row.cost_usd === '')).toEqual([
-      true,
-      true,
-      false,
-      false,
-    ]);
+  // The one probe comes before the window fills, so an overflow loses no fact.
+  const early = smallSession();
+  early.probes = [{ ...early.probes[0], after: 4 }];
+  const IDLE = ['run', 'd.json', '--presets', 'full_history,summarization', '--out', 'mine'];
+  const first = sharedRun({ 'd.json': dataset(early) }, async ({ cli }) => {
+    const ended = await cli(IDLE);
+    await cli(['gate', 'mine', '--baseline', 'b.json', '--update']);
+    return ended;
   });
+  const GATED = [
+    'run',
+    'd.json',
+    '--baseline',
+    'b.json',
+    '--presets',
+    'full_history,summarization,no_history',
+  ];
 
   it('shows an idle preset as the same as full history, and overwrites no earlier run', async () => {
-    const { cli, read } = small();
-    const args = ['run', 'small.json', '--presets', 'full_history,summarization', '--out', 'mine'];
-    expect((await cli(args)).stdout).toMatch(/summarization +same as full history/);
+    const { cli, read, stdout } = await first();
+    expect(stdout).toMatch(/summarization +same as full history/);
     const before = read('mine/run.json');
-    expect(await cli(args)).toMatchObject({
+    expect(await cli(IDLE)).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('overwrites nothing'),
     });
     expect(read('mine/run.json')).toBe(before);
+  });
+
+  it('fails the gate on cells that the baseline lacks', async () => {
+    const { cli } = await first();
+    expect(await cli(GATED)).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('which the baseline lacks'),
+    });
+  });
+
+  it('fails the gate on a new overflow, which has no cost, with the flag above the variable', async () => {
+    const { cli, csv } = await first();
+    const { code, stdout } = await cli([...GATED, '--window', '4000'], {
+      CONTEXT_EVALS_WINDOW: '900000',
+    });
+    expect([code, stdout]).toEqual([100, expect.stringContaining('now overflows')]);
+    expect(stdout).toMatch(/^full_history .* overflow/m);
+    const unpriced = (preset) =>
+      csv('runs/latest/sessions.csv')
+        .filter(({ strategy }) => strategy === preset)
+        .map((row) => row.cost_usd === '');
+    expect(unpriced('full_history')).toEqual([true, true]);
+    expect(unpriced('no_history')).toEqual([false, false]);
   });
 
   it.skipIf(!process.env.CONTEXT_EVALS_TEST_DATA)(
@@ -188,36 +220,35 @@ describe('under bare promptfoo', () => {
     extensions: [`file://${ROOT}/plugin/suite.ts:hooks`],
     ...more,
   });
-  const evaluate = async (given) => {
-    const made = project({ 'small.json': dataset(smallSession()), 'suite/c.json': given });
-    return { ...made, ...(await made.promptfoo(['eval', '-c', 'suite/c.json'])) };
-  };
+  const EVAL = ['eval', '-c', 'suite/c.json'];
+  const evaluated = sharedRun(
+    {
+      'small.json': dataset(smallSession()),
+      'suite/c.json': config({
+        commandLineOptions: { repeat: 3 },
+        env: { CONTEXT_EVALS_WINDOW: '50000' },
+        extensions: ['file://mine.mjs:hooks', `file://${ROOT}/plugin/suite.ts:hooks`],
+      }),
+      'suite/mine.mjs': `import { appendFileSync } from 'node:fs';
+        export const hooks = (name) => appendFileSync('hooks.txt', name + ' ');`,
+    },
+    ({ promptfoo }) => promptfoo(EVAL),
+  );
 
   it("counts promptfoo's own repeats, reads the env block, and exits 0 with red cells", async () => {
-    const { code, csv, json } = await evaluate(
-      config({ commandLineOptions: { repeat: 3 }, env: { CONTEXT_EVALS_WINDOW: '50000' } }),
-    );
+    const { code, csv, json } = await evaluated();
     expect([code, csv(RESULTS).length, json('runs/latest/summary.json').window]).toEqual([
       0, 18, 50_000,
     ]);
   });
 
   it("leaves the user's own hooks running beside ours", async () => {
-    const made = project({
-      'small.json': dataset(smallSession()),
-      'suite/c.json': config({
-        extensions: ['file://mine.mjs:hooks', `file://${ROOT}/plugin/suite.ts:hooks`],
-      }),
-      'suite/mine.mjs': `import { appendFileSync } from 'node:fs';
-        export const hooks = (name) => appendFileSync('hooks.txt', name + ' ');`,
-    });
-    const { code } = await made.promptfoo(['eval', '-c', 'suite/c.json']);
-    expect([code, made.csv(RESULTS).length]).toEqual([0, 6]);
-    expect(made.read('hooks.txt')).toMatch(/^beforeAll ((before|after)Each ){12}afterAll $/);
+    const { read } = await evaluated();
+    expect(read('hooks.txt')).toMatch(/^beforeAll ((before|after)Each ){36}afterAll $/);
   });
 
   it('says what to do instead of --resume', async () => {
-    const { promptfoo } = await evaluate(config());
+    const { promptfoo } = await evaluated();
     expect(await promptfoo(['eval', '--resume'])).toMatchObject({
       code: 1,
       stderr: expect.stringMatching(/--resume:.*Run the first command again/s),
@@ -225,26 +256,13 @@ describe('under bare promptfoo', () => {
   });
 
   it('exits 1 without the hooks', async () => {
-    expect(await evaluate(config({ extensions: [] }))).toMatchObject({
+    const { promptfoo } = project({
+      'small.json': dataset(smallSession()),
+      'suite/c.json': config({ extensions: [] }),
+    });
+    expect(await promptfoo(EVAL)).toMatchObject({
       code: 1,
       stdout: expect.stringContaining('lacks the context-evals hooks'),
     });
-  });
-});
-
-it('the gate fails on cells that the baseline lacks, and on a new overflow', async () => {
-  const session = smallSession();
-  session.probes = [{ ...session.probes[0], after: 4 }];
-  const { cli } = project({ 'd.json': dataset(session) });
-  await cli(['run', 'd.json', '--presets', 'full_history']);
-  await cli(['gate', 'runs/latest', '--baseline', 'b.json', '--update']);
-  const gated = (...args) => cli(['run', 'd.json', '--baseline', 'b.json', '--presets', ...args]);
-  expect(await gated('full_history,no_history')).toMatchObject({
-    code: 1,
-    stdout: expect.stringContaining('which the baseline lacks'),
-  });
-  expect(await gated('full_history', '--window', '4000')).toMatchObject({
-    code: 100,
-    stdout: expect.stringContaining('now overflows'),
   });
 });

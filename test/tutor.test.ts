@@ -37,6 +37,7 @@ it('a live session runs through promptfoo, with a row a turn', async () => {
   ];
   const { code, stdout } = await promptfoo([
     'eval',
+    '--no-table',
     '-c',
     join(ROOT, 'suites/tutor.yaml'),
     ...filters,
