@@ -45,7 +45,7 @@ function script(seen) {
   return seen.text.includes(fact) ? `It is ${fact}.` : 'No idea.';
 }
 
-it('a server that fails a fifth of its calls changes no score', async () => {
+it('a server that fails a fifth of its calls changes no score, and one that fails for good exits 1', async () => {
   // Half a reply would be scored differently from the whole, if it were ever taken.
   const partial = '{"reason": "half", "score": 0}';
   const faults = [
@@ -65,8 +65,9 @@ it('a server that fails a fifth of its calls changes no score', async () => {
       if (!failing) return script(seen);
       const request = fingerprint([seen.text, seen.body.prompt_cache_key]);
       attempts.set(request, (attempts.get(request) ?? 0) + 1);
-      // One request fails for good, to reach the bound on retries.
-      if (doomed(seen)) return { status: 500 };
+      // One request fails for good, to reach the bound on retries. It ends on a 429, which
+      // promptfoo would retry in its turn.
+      if (doomed(seen)) return { status: attempts.get(request) < 3 ? 500 : 429 };
       // Seeded by the request, since the order of calls differs from run to run.
       const seed = fingerprint([seen.text, attempts.get(request)]);
       const spared = seededRandom(Number.parseInt(seed.slice(0, 8), 16)).next() >= 0.2;
@@ -78,7 +79,7 @@ it('a server that fails a fifth of its calls changes no score', async () => {
       return fault;
     },
   });
-  const { cli, csv } = project(files());
+  const { cli, csv, json } = project(files());
   const more = ['--judge', 'openai:j', '--repeat', '3', '--no-cache'];
   const args = run(server, 'full_history,./brief.json', ...more);
   const results = () => {
@@ -105,6 +106,13 @@ it('a server that fails a fifth of its calls changes no score', async () => {
   // Three trials of four attempts. On a busy machine, one may time out before it arrives.
   expect(server.requests.filter(doomed).length).toBeGreaterThan(3 * 2);
   expect(server.requests.filter(doomed).length).toBeLessThanOrEqual(3 * 4);
+
+  const lost = rows.filter((row) => row.strategy === 'full_history' && row.followon_id === 'owner');
+  expect(pick(lost, 'status')).toEqual(Array(3).fill('error'));
+  expect(json('runs/latest/summary.json').presets[0].recall).toMatchObject({ n: 2, value: 1 });
+  expect((await cli(['gate', 'runs/latest', '--baseline', 'b.json', '--update'])).stderr).toContain(
+    'cannot be a baseline',
+  );
 });
 
 it('a key that the server echoes is printed and saved nowhere', async () => {

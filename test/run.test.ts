@@ -94,33 +94,6 @@ describe('with a served model', () => {
       .find(({ question }) => question === probes[0].question);
     expect(shown).toMatchObject({ answer, evidence: [expect.stringContaining(`${answer} 9431`)] });
   });
-
-  it('exits 1 for a failed call, once the other cells have finished', async () => {
-    const server = await serve({
-      reply: ({ text }) => (text.includes('Which squad') ? { status: 429 } : '9431'),
-    });
-    const { cli, csv, json } = small();
-    const args = [
-      'run',
-      'small.json',
-      '--presets',
-      'full_history',
-      '--model',
-      'openai:local',
-      '--base-url',
-      server.url,
-    ];
-    expect((await cli(args, { CONTEXT_EVALS_TIMEOUT: '5' })).code).toBe(1);
-    expect(csv(RESULTS).map((row) => [row.status, row.fact_recall])).toEqual([
-      ['ok', '1'],
-      ['ok', '0'],
-      ['error', ''],
-    ]);
-    expect(json('runs/latest/summary.json').presets[0].recall).toMatchObject({ n: 2, value: 0.5 });
-    expect(
-      (await cli(['gate', 'runs/latest', '--baseline', 'b.json', '--update'])).stderr,
-    ).toContain('cannot be a baseline');
-  });
 });
 
 describe('offline', () => {

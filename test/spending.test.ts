@@ -118,7 +118,8 @@ it.each(['SIGINT', 'SIGKILL'])(
     child.stdout.resume();
     child.stderr.resume();
     await interrupted.promise;
-    expect((await cli(args)).stderr).toContain('another run is using it');
+    // Until the signal, the two cases are the same.
+    if (signal === 'SIGKILL') expect((await cli(args)).stderr).toContain('another run is using it');
     child.kill(signal);
     // The pipes close only when promptfoo, its child, has ended too.
     const [code] = await once(child, 'close');
