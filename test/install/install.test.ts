@@ -1,6 +1,15 @@
 // Installs the package as a user would. Only `npm install` may reach beyond this machine.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isSupported } from '../../bin/node-version.js';
@@ -74,12 +83,9 @@ async function gitUrl() {
   return `git+file://${dir}`;
 }
 
-test.each([
-  ['npm pack', tarball],
-  ['a git URL', gitUrl],
-])('installed from %s, it works', async (_name, specifier) => {
-  const { dir, run, exec, csv, write } = folder({ 'package.json': { private: true } });
-  await run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', await specifier()], {
+/** Installs the package in a project, and gives the hash of each of its files. */
+async function install({ dir, run }, specifier) {
+  await run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', specifier], {
     NODE_OPTIONS: process.env.NODE_OPTIONS ?? '',
     // Optional packages of promptfoo would fetch these from outside the registry.
     ONNXRUNTIME_NODE_INSTALL: 'skip',
@@ -87,6 +93,28 @@ test.each([
   });
   expect(readdirSync(dir).sort()).toEqual(['node_modules', 'package-lock.json', 'package.json']);
   expect(existsSync(join(dir, 'node_modules/.bin/node'))).toBe(false);
+  const home = join(dir, 'node_modules/context-evals');
+  const files = readdirSync(home, { recursive: true }).filter(
+    (path) => !path.startsWith('node_modules') && statSync(join(home, path)).isFile(),
+  );
+  return Object.fromEntries(
+    files.map((path) => [path, hash('sha1', readFileSync(join(home, path)))]),
+  );
+}
+
+// One project takes both, since fetching promptfoo's dependencies is most of an install.
+test('installed from a git URL, it has the files of `npm pack`, and it works', async () => {
+  const made = folder({ 'package.json': { private: true } });
+  const { dir, run, exec, csv, json, write } = made;
+  const packed = await install(made, await tarball());
+  await run('npx', ['--no-install', 'context-evals', 'check', 'lab']);
+  for (const path of ['context-evals', '.bin/context-evals'])
+    rmSync(join(dir, 'node_modules', path), { recursive: true });
+  expect(await install(made, await gitUrl())).toEqual(packed);
+  expect(json('package-lock.json').packages['node_modules/context-evals'].resolved).toMatch(
+    /^git\+/,
+  );
+
   const shipped = readdirSync(join(dir, 'node_modules/context-evals/dist'), { recursive: true });
   expect(
     shipped.filter((path) => /\.test\.|^(test|bench|scripts)\b|(?<!\.d)\.ts$/.test(path)),
@@ -95,7 +123,7 @@ test.each([
     expect.arrayContaining([
       'schemas/dataset.json',
       'schemas/preset.json',
-      'strategies/own/guest.py',
+      'strategies/user-code/guest.py',
       'graders/labelled-answers.yaml',
     ]),
   );
