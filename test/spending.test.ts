@@ -117,6 +117,7 @@ it.each(['SIGINT', 'SIGKILL'])(
     const child = spawn(process.execPath, [CLI, ...args], { cwd: dir, env });
     child.stdout.resume();
     child.stderr.resume();
+    child.once('exit', () => interrupted.reject(new Error('The run ended before its signal.')));
     await interrupted.promise;
     // Until the signal, the two cases are the same.
     if (signal === 'SIGKILL') expect((await cli(args)).stderr).toContain('another run is using it');
