@@ -15,7 +15,8 @@ const CACHES = process.env.TEST_CACHE_DIR;
 /** Makes a process start sooner. The install and live tests have no caches, and start as a user's do. */
 const QUICK_START = CACHES && {
   NODE_COMPILE_CACHE: join(CACHES, 'compiled'),
-  NODE_OPTIONS: `${LOOPBACK_ONLY} ${preload('resolve-once.js')}`,
+  // Every core has a test on it already, so more threads for the garbage collector only contend.
+  NODE_OPTIONS: `${LOOPBACK_ONLY} ${preload('resolve-once.js')} --v8-pool-size=1`,
 };
 
 /** A folder with these files, which lasts as long as the test. */
