@@ -7,6 +7,7 @@ import { loadDataset } from '../datasets/load.ts';
 import { withResponseCache } from '../models/serving/response-cache.ts';
 import { baselineOf, readBaseline } from '../reports/gate/baseline.ts';
 import { loadRun } from '../reports/saved-run.ts';
+import { createContext } from '../runtime/index.ts';
 import { readPresetFile } from '../strategies/preset-file.ts';
 import { scripted } from './support/harness.ts';
 import { project, ROOT } from './support/project.ts';
@@ -44,6 +45,12 @@ it('opens a dataset', async () => {
     tool_call_id: 'c1',
     content: 'All healthy.',
   });
+});
+
+it("carries on from a context's state", async () => {
+  const { state, history, sent } = JSON.parse(readFileSync(join(V1, 'context-state.json'), 'utf8'));
+  const { messages, report } = await createContext('hybrid', { window: 700, state }).prepare(history);
+  expect([messages, report.restarted]).toEqual([sent, null]);
 });
 
 it('opens a preset', () => {
