@@ -104,7 +104,8 @@ export class AgentContext implements Context {
     const moved = request.findIndex(
       (message, index) => message[PLACE] !== expected[index]?.[PLACE],
     );
-    for (const message of request.slice(moved < 0 ? shared : Math.min(moved, shared))) {
+    const intact = moved < 0 ? shared : Math.min(moved, shared);
+    for (const message of request.slice(intact)) {
       if (message.role === 'assistant' && message.attached) unbound.add(message[PLACE] ?? -1);
     }
     const origin = { history, messages, sources, dialect };
@@ -126,7 +127,10 @@ export class AgentContext implements Context {
       (positions[shared] ?? written.length) + Number(!!lacksOpening && shared > opening);
     const report: Report = {
       ...done,
-      ...changesBetween(expected, request, { history: messages, sources }),
+      ...changesBetween(expected.slice(intact), request.slice(intact), {
+        history: messages,
+        sources,
+      }),
       cacheBrokenAt: isBroken ? brokenAt : null,
       restarted,
     };

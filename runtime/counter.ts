@@ -1,4 +1,4 @@
-import { type Message, textOf } from '../core/message.ts';
+import { type Message, PLACE, type Role, textOf } from '../core/message.ts';
 import { countUnread, scaleTokens, type TokenScale } from '../core/tokens.ts';
 import type { Setting } from './conversation.ts';
 
@@ -9,6 +9,8 @@ export class Counter {
   /** By text: the messages that a view wrote in an earlier process, and will write again. */
   readonly saved = new Map<string, number>();
   readonly #countText: (text: string) => number;
+  /** The same again, and far quicker to look up. */
+  readonly #byPlace: { message: Message; role: Role; tokens: number }[] = [];
   #schemas = new Map<string, number>();
 
   constructor(countText: (text: string) => number) {
@@ -19,8 +21,19 @@ export class Counter {
     return (input) => {
       if (typeof input === 'string') return Math.round(this.#countText(input) * scale.factor);
       let sum = 0;
-      for (const message of input)
-        sum += scaleTokens(this.#count(message) + countUnread(message), message.role, scale);
+      for (const message of input) {
+        const place = message[PLACE] ?? 0;
+        let known = this.#byPlace[place];
+        if (known?.message !== message) {
+          known = {
+            message,
+            role: message.role,
+            tokens: this.#count(message) + countUnread(message),
+          };
+          this.#byPlace[place] = known;
+        }
+        sum += scaleTokens(known.tokens, known.role, scale);
+      }
       return sum;
     };
   }

@@ -100,6 +100,13 @@ export function writeRequest<Theirs>(
       continue;
     }
     const source = sources[place] as number;
+    const given = history[source] as Theirs;
+    // Nearly every message is one of theirs, untouched.
+    const isAlone = sources[place - 1] !== source && sources[place + 1] === source + 1;
+    if (isAlone && first === messages[place] && !unbound?.has(place)) {
+      positions.push(written.push(given) - 1);
+      continue;
+    }
     const edits: Edit[] = [];
     let at = place;
     while (sources[at - 1] === source) at--;
@@ -109,7 +116,6 @@ export function writeRequest<Theirs>(
       if (to) positions.push(written.length);
       edits.push({ from, to });
     }
-    const given = history[source] as Theirs;
     const isWhole = edits.every(({ from, to }) => to && sameMessage(from, to));
     const edited = isWhole ? given : dialect.edit(given, edits);
     written.push((unbound?.has(place) && dialect.withoutReasoning?.(edited)) || edited);

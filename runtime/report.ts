@@ -8,21 +8,18 @@ export function changesBetween(
   request: readonly Message[],
   { history, sources }: { history: readonly Message[]; sources: readonly number[] },
 ): Pick<Report, 'dropped' | 'shortened'> {
-  const byPlace = (messages: readonly Message[]): (Message | undefined)[] => {
-    const places = new Array<Message | undefined>(history.length);
-    for (const message of messages) {
-      const place = message[PLACE];
-      if (place !== undefined) places[place] = message;
-    }
-    return places;
-  };
+  const byPlace = (messages: readonly Message[]): Map<number | undefined, Message> =>
+    new Map(messages.map((message) => [message[PLACE], message]));
   const [before, after] = [byPlace(expected), byPlace(request)];
   const [dropped, shortened] = [new Set<number>(), new Set<number>()];
-  history.forEach((whole, place) => {
-    const [was, now, index] = [before[place], after[place], sources[place] as number];
-    if (was && !now) dropped.add(index);
-    if (now && !sameMessage(now, was ?? whole) && !sameMessage(now, whole)) shortened.add(index);
-  });
+  for (const place of before.keys()) {
+    if (place !== undefined && !after.has(place)) dropped.add(sources[place] as number);
+  }
+  for (const [place, now] of after) {
+    if (place === undefined || sameMessage(now, history[place] as Message)) continue;
+    if (!sameMessage(now, before.get(place) ?? (history[place] as Message)))
+      shortened.add(sources[place] as number);
+  }
   return { dropped: [...dropped], shortened: [...shortened] };
 }
 

@@ -70,6 +70,14 @@ export async function runtime(): Promise<Figure[]> {
     }
   }
 
+  const short = calls.map((call) =>
+    call.map((one) => ({ ...one, content: one.content?.slice(0, 100) ?? null })),
+  );
+  const brief = await warm(createContext('hybrid', { window: WINDOW }), short, true);
+  figures.push(
+    ratio('The same for hybrid, with each text cut to 100 characters', brief, { most: 2 }),
+  );
+
   let counted = 0;
   const countTokens = (text: string): number => {
     counted += text.length;

@@ -1,7 +1,8 @@
 import { sentencesOf } from '../../core/matching/passages.ts';
 import { contentWords } from '../../core/matching/words.ts';
 import type { Message } from '../../core/message.ts';
-import { type Bm25Index, holdersOf } from '../../retrieval/bm25.ts';
+import { remembering } from '../../core/recent.ts';
+import { holdersOf } from '../../retrieval/bm25.ts';
 import type { StrategyContext } from '../strategy.ts';
 import { archiveOf, type Excerpt, indexesOf, NOTES, quoting, within } from './archive.ts';
 
@@ -16,13 +17,17 @@ const USER_WEIGHT = 3;
  * How much is lost with a sentence. It is worth more where it reads as a statement, holds something
  * specific, and says what the rest of the archive does not: a log's thousandth line is worth little.
  */
-function worthOf(sentence: string, role: Message['role'], indexes: Bm25Index<Excerpt>[]): number {
+function worthOf(
+  sentence: string,
+  role: Message['role'],
+  rarityOf: (word: string) => number,
+): number {
   const tokens = sentence.split(/\s+/);
   if (tokens.length < 3) return 0;
   const prose = tokens.filter((token) => PLAIN_WORD.test(token)).length / tokens.length;
   const words = [...new Set(contentWords(sentence))].filter((word) => !/\d/.test(word));
   const rarest = words
-    .map((word) => 1 / Math.sqrt(holdersOf(word, indexes) || 1))
+    .map(rarityOf)
     .sort((a, b) => b - a)
     .slice(0, 3);
   const novelty = rarest.reduce((sum, rarity) => sum + rarity, 0) / 3;
@@ -38,13 +43,14 @@ export function updateNotes(
 ): Message[] {
   const archive = archiveOf(context);
   const indexes = indexesOf(context);
+  const rarityOf = remembering((word) => 1 / Math.sqrt(holdersOf(word, indexes) || 1));
   const fresh = passages.flatMap(({ text, role, order }) =>
     sentencesOf(text).map((sentence) => ({ text: sentence.replace(LINE_NUMBER, ''), role, order })),
   );
   // Of sentences that are the same, the latest stands. All are weighed again, as rarity changes.
   const distinct = new Map([...archive.notes, ...fresh].map((note) => [note.text, note]));
   const ranked = [...distinct.values()]
-    .map((note) => ({ ...note, worth: worthOf(note.text, note.role, indexes) }))
+    .map((note) => ({ ...note, worth: worthOf(note.text, note.role, rarityOf) }))
     .filter(({ worth }) => worth > 0)
     .sort((a, b) => b.worth - a.worth);
   const chosen = new Set(
