@@ -131,6 +131,14 @@ export function countMessages(messages: readonly Message[], scale: TokenScale = 
   return count;
 }
 
+/** A strategy's `countTokens`. */
+export const counterFor =
+  (scale: TokenScale) =>
+  (input: string | readonly Message[]): number =>
+    typeof input === 'string'
+      ? Math.round(countText(input) * scale.factor)
+      : countMessages(input, scale);
+
 /** The longest head or tail of the text within `count` o200k_base tokens, in whole characters. */
 export function takeTokens(text: string, count: number, from: 'start' | 'end' = 'start'): string {
   if (count < 1) return '';

@@ -6,7 +6,7 @@ import { packTrace } from '../core/records/packed-trace.ts';
 import { paths, saveJson } from '../core/records/run-folder.ts';
 import { writeDataset } from '../datasets/files/write.ts';
 import type { Preset } from '../strategies/strategy.ts';
-import type { Failing } from './replay/halt.ts';
+import type { Failing } from './replay/fault.ts';
 import { runProbe } from './replay/probe.ts';
 import { type Replayed, replay } from './replay/replay.ts';
 import { caseSession, smallestCase } from './replay/smallest-case.ts';

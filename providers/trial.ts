@@ -5,7 +5,7 @@ import type { Mode } from '../core/records/bundle.ts';
 import type { TokenScale } from '../core/tokens.ts';
 import type { Embedder, Reranker } from '../retrieval/models.ts';
 import type { Preset } from '../strategies/strategy.ts';
-import type { Failing } from './replay/halt.ts';
+import type { Failing } from './replay/fault.ts';
 
 /** What every cell of a run shares. */
 export interface Conditions {

@@ -1,7 +1,7 @@
 import { copyState } from '../core/copy-state.ts';
 import { type Message, PLACE, sameMessages } from '../core/message.ts';
 import { requestFault } from '../core/validity.ts';
-import { StrategyFault } from '../strategies/fault.ts';
+import { Halt } from '../strategies/halt.ts';
 import type { Step, StrategyContext } from '../strategies/strategy.ts';
 
 /** What the caller tells a strategy. The conversation adds the rest of its context. */
@@ -122,7 +122,7 @@ export class Conversation {
         question ? [...after, question] : after,
         question ?? before.at(-1),
       );
-      if (fault) throw new StrategyFault('invalid', fault);
+      if (fault) throw new Halt('invalid', fault);
       return after;
     };
     return { step, before, question, run };

@@ -1,6 +1,6 @@
 import { type Message, PLACE, sameMessage } from '../core/message.ts';
-import type { Strategy, StrategyContext } from '../strategies/strategy.ts';
-import { asItReadsNow } from '../strategies/user-code/guest-tokens.ts';
+import type { Strategy } from '../strategies/strategy.ts';
+import { ownCounter } from '../strategies/user-code/guest-tokens.ts';
 import { chatDialect } from './adapters/chat.ts';
 
 /** A message that the strategy wrote, in our shape: its content may be a list of text parts. */
@@ -23,12 +23,7 @@ export function ownStrategy(given: Strategy | { default: unknown }): Strategy {
 
   const strategy: Strategy = async (messages, { memo: _, ...context }) => {
     const known = new Set([...context.history, ...messages].map((one) => Object.freeze(one)));
-    const countTokens: StrategyContext['countTokens'] = (input) =>
-      context.countTokens(
-        typeof input === 'string'
-          ? input
-          : input.map((one) => (known.has(one) ? one : asItReadsNow(one))),
-      );
+    const countTokens = ownCounter(context.countTokens, known);
     const output = await rewrite([...messages], {
       ...context,
       history: [...context.history],

@@ -1,7 +1,7 @@
 import type { Message, Usage } from '../../core/message.ts';
 import type { ModelReply } from '../../core/model.ts';
 import type { Answer } from '../../core/records/bundle.ts';
-import { Halt } from '../replay/halt.ts';
+import { Halt } from '../../strategies/halt.ts';
 import { forServer } from '../replay/server-edits.ts';
 import type { WatchedContext } from '../replay/watched-context.ts';
 import { scopeOf, type Trial } from '../trial.ts';

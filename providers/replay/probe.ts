@@ -6,7 +6,7 @@ import { agentLoop, answerOf } from '../live/agent-loop.ts';
 import { workingTools } from '../live/toolbox.ts';
 import type { Trial } from '../trial.ts';
 import { Account } from './account.ts';
-import { faultOf } from './halt.ts';
+import { faultOf } from './fault.ts';
 import type { Replayed } from './replay.ts';
 import { serverVerdict } from './server-edits.ts';
 

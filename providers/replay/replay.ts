@@ -10,7 +10,7 @@ import { toolsOf } from '../live/toolbox.ts';
 import type { Trial } from '../trial.ts';
 import { Account } from './account.ts';
 import { Clock } from './clock.ts';
-import { type Fault, faultOf } from './halt.ts';
+import { type Fault, faultOf } from './fault.ts';
 import { WatchedContext } from './watched-context.ts';
 
 export interface Replayed {

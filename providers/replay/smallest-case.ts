@@ -6,7 +6,7 @@ import { reader } from '../../models/reader/reader.ts';
 import { exchangesOf, systemLength } from '../../strategies/cuts.ts';
 import { closePreset } from '../../strategies/load-preset.ts';
 import type { Trial } from '../trial.ts';
-import type { Failing } from './halt.ts';
+import type { Failing } from './fault.ts';
 import { runProbe } from './probe.ts';
 import { replay } from './replay.ts';
 

@@ -1,15 +1,15 @@
 import { inputOf, type Message, PLACE, type ToolCall } from '../../core/message.ts';
 import { hiddenPrefix } from '../../core/pricing/hidden-prefix.ts';
-import { countMessages, countText, countTools, scaleTokens } from '../../core/tokens.ts';
+import { counterFor, countTools, scaleTokens } from '../../core/tokens.ts';
 import { BudgetError } from '../../runtime/budget.ts';
 import { Conversation, type Host, type Setting } from '../../runtime/conversation.ts';
 import { broughtBack } from '../../runtime/report.ts';
-import { StrategyFault } from '../../strategies/fault.ts';
+import { Halt } from '../../strategies/halt.ts';
 import type { LossTracker } from '../facts/loss-tracker.ts';
 import { rankingOf, toolsOf } from '../live/toolbox.ts';
 import type { Trial } from '../trial.ts';
 import type { Account } from './account.ts';
-import { faultOf, Halt } from './halt.ts';
+import { faultOf } from './fault.ts';
 import { Meter } from './meter.ts';
 
 /** The runtime's conversation, watched from outside: what each step costs, changes and loses. */
@@ -51,10 +51,7 @@ export class WatchedContext {
       prices,
       scale,
       ranking: rankingOf(trial),
-      countTokens: (input) =>
-        typeof input === 'string'
-          ? Math.round(countText(input) * scale.factor)
-          : countMessages(input, scale),
+      countTokens: counterFor(scale),
     };
   }
 
@@ -156,7 +153,7 @@ export class WatchedContext {
       const { status, fault } = faultOf(meter.failure ?? error);
       if (status === 'invalid') this.changes++;
       const halt = new Halt(status, `${name}, at call ${this.calls}: ${fault}`);
-      const fatal = error instanceof StrategyFault && error.fatal;
+      const fatal = error instanceof Halt && error.fatal;
       if (!meter.failure && !strategy.vendor)
         this.#trial.onFault?.({
           status,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { inputOf, type Message, type Tag, type ToolCall } from '../../core/message.ts';
 import { systemLength } from '../cuts.ts';
-import { StrategyFault } from '../fault.ts';
+import { Halt } from '../halt.ts';
 import { parseMessage, type Shape, textOrParts, textPart } from './shape.ts';
 
 const block = z.discriminatedUnion('type', [
@@ -76,7 +76,7 @@ function read(given: unknown, place: string): Message[] {
       results.push({ role: 'tool', content: part.content, tool_call_id: part.tool_use_id });
     } else {
       const cause = `${place} has a tool_result that is not at the start of a user message`;
-      throw new StrategyFault('invalid', cause);
+      throw new Halt('invalid', cause);
     }
   }
   if (results.length > 0 && results.length === content.length) return results;

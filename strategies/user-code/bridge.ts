@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { COPY } from '../../core/copy-state.ts';
 import type { Message } from '../../core/message.ts';
 import { historyFault } from '../../core/validity.ts';
-import { StrategyFault } from '../fault.ts';
+import { Halt } from '../halt.ts';
 import type { StrategyContext } from '../strategy.ts';
 import type { GuestProcess } from './guest-process.ts';
 import type { Call, Completion, Item } from './protocol.ts';
@@ -79,7 +79,7 @@ export class Bridge {
   ): Promise<{ output: Item[] | string; known: Map<number, readonly Message[]> }> {
     const guest = this.#guest;
     if (guest.ended)
-      throw new StrategyFault('error', `not run, since earlier ${guest.ended}`, { fatal: true });
+      throw new Halt('error', `not run, since earlier ${guest.ended}`, { fatal: true });
     const known = new Map<number, readonly Message[]>();
     const add: Call['add'] = [];
     const idOf = (group: readonly Message[]): number => {
@@ -136,9 +136,9 @@ export class Bridge {
         : this.#shape.read(item.message, place(index)),
     );
     if (messages.length === 0)
-      throw new StrategyFault('invalid', 'its request to the model has no messages');
+      throw new Halt('invalid', 'its request to the model has no messages');
     const fault = historyFault(messages);
-    if (fault) throw new StrategyFault('invalid', `${fault.cause} (${place(fault.messages[0])})`);
+    if (fault) throw new Halt('invalid', `${fault.cause} (${place(fault.messages[0])})`);
     const text = await model.complete(messages, options);
     const usage = { input: countTokens(messages), output: countTokens(text) };
     this.#guest.send({ type: 'reply', ticket, text, usage });

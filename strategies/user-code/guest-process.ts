@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { messageOf } from '../../core/errors.ts';
-import { StrategyFault } from '../fault.ts';
+import { Halt } from '../halt.ts';
 import { onLines } from './lines.ts';
 import type { Completion, FromGuest, Outcome, ToGuest } from './protocol.ts';
 
@@ -24,7 +24,7 @@ export class GuestProcess {
   ended: string | undefined;
   readonly #child: ChildProcess;
   readonly #socket: Socket | undefined;
-  #listener: ((message: FromGuest | StrategyFault) => void) | undefined;
+  #listener: ((message: FromGuest | Halt) => void) | undefined;
 
   constructor(command: string, args: string[], variables: NodeJS.ProcessEnv = {}) {
     // What it prints goes to our standard error. In a group of its own, its children end with it.
@@ -60,8 +60,8 @@ export class GuestProcess {
     const { promise, resolve, reject } = Promise.withResolvers<Outcome>();
     let failure: unknown;
     this.#listener = (message) => {
-      if (message instanceof StrategyFault) reject(message);
-      else if (message.type === 'fault') reject(new StrategyFault(message.status, message.cause));
+      if (message instanceof Halt) reject(message);
+      else if (message.type === 'fault') reject(new Halt(message.status, message.cause));
       else if (message.type !== 'complete') resolve(message);
       else if (complete) {
         const answered: Promise<void> = complete(message)
@@ -91,7 +91,7 @@ export class GuestProcess {
     if (this.ended) return;
     this.ended = cause;
     running.delete(this);
-    this.#listener?.(new StrategyFault('error', cause, { fatal: true }));
+    this.#listener?.(new Halt('error', cause, { fatal: true }));
     this.#socket?.destroy();
     try {
       if (this.#child.pid) process.kill(-this.#child.pid, 'SIGKILL');

@@ -1,11 +1,10 @@
 import { type Message, textOf } from '../../core/message.ts';
-import { countMessages, countText, type TokenScale } from '../../core/tokens.ts';
 import type { StrategyContext } from '../strategy.ts';
 
 const counted = new WeakMap<Message, Message>();
 
 /** Counts go by identity, but a strategy may edit its own copy of a message and count it again. */
-export function asItReadsNow(message: Message): Message {
+function asItReadsNow(message: Message): Message {
   const given: unknown = message.content;
   const content = textOf(
     Array.isArray(given)
@@ -19,9 +18,12 @@ export function asItReadsNow(message: Message): Message {
   return now;
 }
 
-export function tokenCounter(scale: TokenScale): StrategyContext['countTokens'] {
-  return (input) =>
-    typeof input === 'string'
-      ? Math.round(countText(input) * scale.factor)
-      : countMessages(input.map(asItReadsNow), scale);
+/** The counter for a user's strategy. Messages that are `frozen` need no second look. */
+export function ownCounter(
+  count: StrategyContext['countTokens'],
+  frozen?: ReadonlySet<Message>,
+): StrategyContext['countTokens'] {
+  const current = (message: Message): Message =>
+    frozen?.has(message) ? message : asItReadsNow(message);
+  return (input) => count(typeof input === 'string' ? input : input.map(current));
 }

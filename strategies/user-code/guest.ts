@@ -9,10 +9,11 @@ import { Worker } from 'node:worker_threads';
 import { register as registerCommonJs } from 'tsx/cjs/api';
 import { register } from 'tsx/esm/api';
 import { copyState } from '../../core/copy-state.ts';
-import { StrategyFault } from '../fault.ts';
+import { counterFor } from '../../core/tokens.ts';
+import { Halt } from '../halt.ts';
 import type { Strategy, StrategyContext } from '../strategy.ts';
 import { GuestMessages } from './guest-messages.ts';
-import { tokenCounter } from './guest-tokens.ts';
+import { ownCounter } from './guest-tokens.ts';
 import { onLines } from './lines.ts';
 import type { Call, FromGuest, Item, Outcome, ToGuest } from './protocol.ts';
 
@@ -39,8 +40,8 @@ function described(error: unknown): string {
   return `${short(String(error))}${line ? ` (${name}${line[0]})` : ''}`;
 }
 
-function interrupt(cause: string): StrategyFault {
-  const fault = new StrategyFault('error', cause);
+function interrupt(cause: string): Halt {
+  const fault = new Halt('error', cause);
   stray.promise.catch(() => {});
   stray.reject(fault);
   return fault;
@@ -62,9 +63,7 @@ async function report(work: () => Promise<Outcome>): Promise<void> {
     await setImmediate();
     end();
     const { status, message: cause } =
-      error instanceof StrategyFault
-        ? error
-        : new StrategyFault('error', `it threw ${described(error)}`);
+      error instanceof Halt ? error : new Halt('error', `it threw ${described(error)}`);
     send({ type: 'fault', status, cause });
   }
 }
@@ -89,12 +88,11 @@ async function load(): Promise<Outcome> {
   // A module that was compiled to CommonJS has its exports one level down.
   const exported = typeof loaded.default === 'function' ? loaded : (loaded.default ?? {});
   const given = exported.default;
-  if (typeof given !== 'function')
-    throw new StrategyFault('error', 'its default export is not a function');
+  if (typeof given !== 'function') throw new Halt('error', 'its default export is not a function');
   const flag = (name: string): boolean => Boolean(given[name] ?? exported[name]);
   const tools = given.tools ?? exported.tools ?? [];
   if (!Array.isArray(tools) || tools.some((tool) => typeof tool?.run !== 'function'))
-    throw new StrategyFault('error', '`tools` is not a list of { definition, run }');
+    throw new Halt('error', '`tools` is not a list of { definition, run }');
   const flags = { persists: flag('persists'), retrieves: flag('retrieves') };
   strategy = Object.assign(given.bind(undefined), { ...flags, tools });
   return { type: 'ready', ...flags, tools: tools.map(({ definition }) => definition) };
@@ -115,9 +113,9 @@ const model: StrategyContext['model'] = {
 
 function outputOf(given: unknown, { tool, input, history }: Call): Item[] | string {
   if (tool && typeof given === 'string') return given;
-  if (tool) throw new StrategyFault('error', `it returned ${shown(given)}, not text`);
+  if (tool) throw new Halt('error', `it returned ${shown(given)}, not text`);
   if (!Array.isArray(given))
-    throw new StrategyFault('invalid', `it returned ${shown(given)}, not a list of messages`);
+    throw new Halt('invalid', `it returned ${shown(given)}, not a list of messages`);
   return messages.items(given, [...history, ...input], { keep: strategy.persists });
 }
 
@@ -126,7 +124,7 @@ async function run(call: Call): Promise<Outcome> {
   const [input, history] = [messages.list(call.input), messages.list(call.history)];
   const state = states.get(call.state) ?? {};
   states.set(call.state, state);
-  const countTokens = tokenCounter(call.context.scale);
+  const countTokens = ownCounter(counterFor(call.context.scale));
   const context = { ...call.context, history, state, model, countTokens };
   const tool = strategy.tools?.find(
     ({ definition }) => definition.function.name === call.tool?.name,
@@ -141,7 +139,7 @@ async function run(call: Call): Promise<Outcome> {
   }
   if (changed.includes(true)) {
     const what = changed[0] ? 'its input' : 'context.history';
-    throw new StrategyFault('error', `it changed ${what} in place, and should change a copy`);
+    throw new Halt('error', `it changed ${what} in place, and should change a copy`);
   }
   return { type: 'done', output: outputOf(given, call) };
 }

@@ -1,6 +1,7 @@
 // What the harness and a strategy's process say to each other: JSON lines on file descriptor 3.
 // A message crosses once. From then on both sides name it by its id.
 import type { Tag } from '../../core/message.ts';
+import type { Halt } from '../halt.ts';
 import type { CompleteOptions, StrategyContext } from '../strategy.ts';
 
 /** A message of the call by its id, or another in full. The process keeps one that has an `id`. */
@@ -43,7 +44,7 @@ export interface Completion {
 
 export interface Failure {
   type: 'fault';
-  status: 'error' | 'invalid';
+  status: Halt['status'];
   cause: string;
 }
 

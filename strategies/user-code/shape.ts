@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Message, Tag } from '../../core/message.ts';
-import { StrategyFault } from '../fault.ts';
+import { Halt } from '../halt.ts';
 
 /** The form in which the user's code sees messages. */
 export interface Shape {
@@ -32,5 +32,5 @@ export function parseMessage<Schema extends z.ZodType>(
     issue.path.length > 0
       ? `has a wrong \`${z.core.toDotPath(issue.path)}\` (${issue.message})`
       : `is ${shown}, not a message`;
-  throw new StrategyFault('invalid', `${place} ${cause}`);
+  throw new Halt('invalid', `${place} ${cause}`);
 }

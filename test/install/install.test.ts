@@ -158,6 +158,19 @@ test('installed from a git URL, it has the files of `npm pack`, and it works', a
   const flags = '--noEmit --strict --skipLibCheck --module nodenext --target esnext mine.ts';
   await run(join(ROOT, 'node_modules/.bin/tsc'), flags.split(' '));
 
+  await npx('context-evals export sliding_window --out context');
+  write(
+    'agent.mts',
+    `import { createContext, type Report } from 'context-evals/runtime';
+    import * as exported from './context/index.js';
+    for (const context of [createContext('sliding_window'), exported.createContext()]) {
+      const report: Report = (await context.prepare(${JSON.stringify(LOG.slice(0, -1))})).report;
+      console.log(report.dropped.length);
+    }`,
+  );
+  await run(join(ROOT, 'node_modules/.bin/tsc'), flags.replace('mine.ts', 'agent.mts').split(' '));
+  expect(await run(process.execPath, ['agent.mts'])).toBe('9\n9\n');
+
   if (!oldNode) return;
   const bin = join(dir, 'node_modules/.bin/context-evals');
   const refused = await exec(bin, ['init'], { PATH: pathWith(oldNode) });

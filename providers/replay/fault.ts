@@ -1,11 +1,10 @@
 import { messageOf } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
 import { ModelError } from '../../core/model.ts';
-import type { Status } from '../../core/records/bundle.ts';
-import { StrategyFault } from '../../strategies/fault.ts';
+import { Halt } from '../../strategies/halt.ts';
 
 export interface Fault {
-  status: Exclude<Status, 'ok'>;
+  status: Halt['status'];
   fault: string;
 }
 
@@ -17,20 +16,8 @@ export interface Failing extends Fault {
   fatal: boolean;
 }
 
-/** Stops a session or a probe, with the status that its cells get. */
-export class Halt extends Error {
-  override name = 'Halt';
-  readonly status: Fault['status'];
-
-  constructor(status: Fault['status'], message: string) {
-    super(message);
-    this.status = status;
-  }
-}
-
 export function faultOf(error: unknown): Fault {
-  if (error instanceof Halt || error instanceof StrategyFault)
-    return { status: error.status, fault: error.message };
+  if (error instanceof Halt) return { status: error.status, fault: error.message };
   const overflow = error instanceof ModelError && error.kind === 'overflow';
   return { status: overflow ? 'overflow' : 'error', fault: messageOf(error) };
 }
