@@ -49,6 +49,8 @@ export interface Message {
   usage?: Usage;
   /** Set where it holds something besides text and calls, such as an image: that part's tokens. */
   attached?: number;
+  /** Differs, most likely, where its images or files do. */
+  media?: string;
   /** Absent from a message that a strategy wrote. */
   [PLACE]?: number;
 }
@@ -66,8 +68,8 @@ export function textOf(message: Message): string {
 
 /** True for a message that no vendor accepts. An empty tool result is fine. */
 export function isEmpty(message: Message): boolean {
-  const { role, content, tool_calls, attached } = message;
-  return role !== 'tool' && !content?.trim() && !tool_calls?.length && attached === undefined;
+  if (message.role === 'tool' || message.content?.trim()) return false;
+  return !message.tool_calls?.length && message.attached === undefined;
 }
 
 /** Whether a model would see the two as the same message. */

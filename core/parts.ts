@@ -7,7 +7,7 @@ export interface Part {
   [field: string]: unknown;
 }
 export type Content = string | readonly Part[] | null | undefined;
-export type Body = Pick<Message, 'content' | 'attached'>;
+export type Body = Pick<Message, 'content' | 'attached' | 'media'>;
 
 /** About the most that vendors charge for an image. What a file will cost cannot be seen from here. */
 const MEDIA_TOKENS = 1600;
@@ -33,6 +33,26 @@ function estimatePart(part: Part): number {
   return MEDIA.test(type) ? MEDIA_TOKENS : estimate(JSON.stringify(part));
 }
 
+const SAMPLE = 16;
+
+/** The size and a few stretches of each value. Hashing every image on every call would be slow. */
+function sampleOf(value: unknown): string {
+  if (ArrayBuffer.isView(value)) return `${value.byteLength};`;
+  if (typeof value === 'object' && value !== null && !(value instanceof URL)) {
+    const fields = Object.entries(value).filter(
+      ([key]) => !/^(cache_control|providerOptions)$/.test(key),
+    );
+    return fields.map(([, field]) => sampleOf(field)).join('');
+  }
+  const text = String(value ?? '');
+  if (text.length <= 8 * SAMPLE) return text;
+  const at = (share: number): number => Math.floor((text.length - SAMPLE) * share);
+  return [
+    text.length,
+    ...[0.25, 0.5, 0.75, 1].map((share) => text.substr(at(share), SAMPLE)),
+  ].join();
+}
+
 export const partsOf = (content: Content): readonly Part[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
 
@@ -41,12 +61,14 @@ export function readContent(content: Content): Body {
   if (!Array.isArray(content)) return { content: (content as string | null) ?? null };
   const texts: string[] = [];
   let attached: number | undefined;
+  let media = '';
   for (const part of content as Part[]) {
     if (part.type === 'text') texts.push(part.text ?? '');
     else if (!isCall(part)) attached = (attached ?? 0) + estimatePart(part);
+    if (MEDIA.test(part.type)) media += sampleOf(part);
   }
   const text = texts.length > 0 ? texts.join('\n') : null;
-  return attached === undefined ? { content: text } : { content: text, attached };
+  return attached === undefined ? { content: text } : { content: text, attached, media };
 }
 
 /** The content with a strategy's edit. Other parts keep their places, unless it cleared them too. */

@@ -5,17 +5,25 @@ import type { Breakdown } from './types.ts';
 
 const whole = (count: number): string => count.toLocaleString('en-US');
 
+interface Limit {
+  limit: number;
+  /** Where it comes from, such as "the window". */
+  limitName: string;
+  /** The preset keeps to a size, so it has cut all that it can. */
+  isCapped: boolean;
+  notes?: string[];
+}
+
 /** A request that the preset could not bring under the window, or under its own budget. */
 export class BudgetError extends Error {
   override name = 'BudgetError';
   readonly limit: number;
   readonly breakdown: Breakdown;
 
-  /** `limitName` says where the limit comes from, such as "the window". */
   constructor(
     request: readonly Message[],
     { countTokens, overhead: tools = 0 }: Pick<Setting, 'countTokens' | 'overhead'>,
-    { limit, limitName, notes = [] }: { limit: number; limitName: string; notes?: string[] },
+    { limit, limitName, isCapped, notes = [] }: Limit,
   ) {
     const start = systemLength(request);
     const system = countTokens(request.slice(0, start));
@@ -25,9 +33,11 @@ export class BudgetError extends Error {
     const remedy =
       tools + system > limit * 0.75
         ? 'No preset cuts the system prompt or the tool schemas. Shorten them'
-        : latest > earlier
-          ? 'Send less at once, use a preset that shortens large messages, such as hybrid'
-          : 'Use tighter settings, or a preset that keeps to a size, such as hybrid';
+        : isCapped
+          ? 'The rest cannot be cut, as images, files and reasoning cannot. Send less of it'
+          : latest > earlier
+            ? 'Send less at once, use a preset that shortens large messages, such as hybrid'
+            : 'Use tighter settings, or a preset that keeps to a size, such as hybrid';
     super(
       [
         `The request needs ${whole(total)} tokens, and ${limitName} is ${whole(limit)}:`,

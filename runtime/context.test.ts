@@ -112,6 +112,40 @@ describe.each([
     expect(report).toMatchObject({ restarted: null, cacheBrokenAt: 0 });
   });
 
+  it('remembers an edit through a call that fails', async () => {
+    let context = create();
+    await walk(context, long());
+    const edited = long().with(1, user('Never mind.'));
+    await expect(context.prepare(edited.with(0, system(filler(5000))))).rejects.toThrow(
+      BudgetError,
+    );
+    context = carry(context, create);
+    expect((await context.prepare(edited)).report).toMatchObject({
+      restarted: 'edited',
+      cacheBrokenAt: 0,
+    });
+  });
+
+  it('sees the cache break at other tools, or at another image', async () => {
+    const asked = (data) => [
+      user('Hi.'),
+      assistant('Yes?'),
+      { role: 'user', content: [{ ...IMAGE, image_url: { url: data.repeat(99) } }] },
+    ];
+    let context = create();
+    const breaks = [];
+    for (const [data, tools] of [
+      ['AA', []],
+      ['AA', []],
+      ['BB', []],
+      ['BB', [{ name: 'new' }]],
+    ]) {
+      context = carry(context, create);
+      breaks.push((await context.prepare(asked(data), { tools })).report.cacheBrokenAt);
+    }
+    expect(breaks).toEqual([null, null, 2, 0]);
+  });
+
   it('gives a retry the same request', async () => {
     const { before, messages, report } = await after(() => {});
     expect([messages, report.cacheBrokenAt, report.dropped]).toEqual([before.messages, null, []]);
@@ -169,6 +203,14 @@ describe('a limit', () => {
     );
     expect(countMessages(long())).toBeLessThan(12_000);
     expect(countMessages(messages)).toBeLessThanOrEqual(3000);
+  });
+
+  it('that is only assumed gets a warning, and a counter that gives no number an error', async () => {
+    const prepare = (options) => createContext('hybrid', options).prepare(long());
+    expect((await prepare({ model: 'nobody-1' })).report.warnings).toEqual([
+      expect.stringMatching(/window of nobody-1 is unknown/),
+    ]);
+    await expect(prepare({ countTokens: async () => 1 })).rejects.toThrow('did not give a count');
   });
 
   it("is in the model's own tokens", async () => {
@@ -271,6 +313,10 @@ describe("the user's own function", () => {
   it.each([
     [(messages) => messages.filter(({ role }) => role !== 'tool'), /call "first" has no result/],
     [(messages) => Object.assign(messages[0], { content: 'Changed.' }) && messages, /read only/],
+    [
+      (messages) => Object.assign(messages[2].tool_calls[0].function, { name: 'x' }) && messages,
+      /read only/,
+    ],
     [() => 'text', /not return a list/],
   ])('is checked: %#', async (strategy, cause) => {
     await expect(createContext(strategy).prepare(long())).rejects.toThrow(cause);
@@ -302,7 +348,7 @@ it.each([
   [[{ sliding_window: { messages: 0 } }], {}, /messages cannot be 0/],
   ['hybrid', { windw: 1 }, /Did you mean "window"/],
   ['hybrid', { window: '32k' }, /window cannot be "32k"/],
-  ['hybrid', { window: 10, reserve: 10 }, /leaves nothing/],
+  ['hybrid', { model: 'claude-haiku-4-5', reserve: 300_000 }, /leaves nothing/],
   ['hybrid', { prices: 'nobody' }, /prices cannot be "nobody"/],
   ['hybrid', { state: '{}' }, /not a context's state/],
   ['hybrid', { state: { version: 2 } }, /newer release/],

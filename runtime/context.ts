@@ -1,4 +1,4 @@
-import { inputOf, type Message, OPENING_STUB, PLACE, sharedPrefix } from '../core/message.ts';
+import { inputOf, type Message, OPENING_STUB, PLACE } from '../core/message.ts';
 import { countText } from '../core/tokens.ts';
 import { systemLength } from '../strategies/cuts.ts';
 import type { Step } from '../strategies/strategy.ts';
@@ -10,9 +10,10 @@ import { type Dialect, readHistory, writeRequest } from './dialect.ts';
 import { hostOf, needsModel } from './host.ts';
 import { checkOptions, completeOf, modelFacts } from './options.ts';
 import { follow, resume, start } from './progress.ts';
-import { changesBetween } from './report.ts';
+import { changesBetween, commonStart } from './report.ts';
 import {
   digest,
+  type LastCall,
   type Progress,
   readState,
   revived,
@@ -92,26 +93,35 @@ export class AgentContext implements Context {
   ): Promise<{ messages: Theirs[]; report: Report }> {
     const dialect = call.dialect ?? (chatDialect as Dialect<Theirs>);
     const { messages: read, sources } = readHistory(history, dialect);
-    const restarted = this.#catchUp(read);
-    const { conversation, last, unbound } = this.#progress;
+    this.#catchUp(read);
+    const { conversation, last, unbound, restarted } = this.#progress;
     const messages = conversation.history;
     const expected = last ? last.request.concat(messages.slice(last.after)) : messages;
-    const setting = this.#settingOf(call);
-    const { request, ...done } = await this.#apply(setting, expected);
+    const { request, ...done } = await this.#apply(this.#settingOf(call), expected);
 
-    const shared = restarted ? 0 : sharedPrefix(expected, request);
-    // Two turns may read alike, and yet a reply was signed for its own.
-    const moved = request.findIndex(
-      (message, index) => message[PLACE] !== expected[index]?.[PLACE],
+    const tools = digest(call.tools ?? []);
+    const media: LastCall['media'] = {};
+    read.forEach((message, place) => {
+      if (message.media) media[place] = digest(message.media);
+    });
+    const isFinal = done.warnings.length === 0;
+    this.#progress.last = { request, after: messages.length, isFinal, tools, media };
+    this.#progress.restarted = null;
+
+    const replaced = Object.keys(media).filter(
+      (place) => media[place] !== (last?.media[place] ?? media[place]),
     );
-    const intact = moved < 0 ? shared : Math.min(moved, shared);
-    for (const message of request.slice(intact)) {
+    const common = commonStart(expected, request, new Set(replaced.map(Number)));
+    const isNew = restarted || (last && last.tools !== tools);
+    const shared = isNew ? 0 : common.onWire;
+    for (const message of request.slice(isNew ? 0 : common.intact)) {
       if (message.role === 'assistant' && message.attached) unbound.add(message[PLACE] ?? -1);
     }
+    const { id, warnings } = modelFacts(this.#options, call.model);
     const origin = { history, messages, sources, dialect };
     const { written, positions } = writeRequest(request, {
       ...origin,
-      unbound: bindsThinking(call.model) ? unbound : undefined,
+      unbound: call.dialect && bindsThinking(call.model ?? id) ? unbound : undefined,
     });
     const opening = systemLength(request);
     const lacksOpening = call.dialect && request[opening]?.role === 'assistant';
@@ -127,7 +137,8 @@ export class AgentContext implements Context {
       (positions[shared] ?? written.length) + Number(!!lacksOpening && shared > opening);
     const report: Report = {
       ...done,
-      ...changesBetween(expected.slice(intact), request.slice(intact), {
+      warnings: [...done.warnings, ...warnings],
+      ...changesBetween(expected.slice(common.intact), request.slice(common.intact), {
         history: messages,
         sources,
       }),
@@ -139,7 +150,7 @@ export class AgentContext implements Context {
   }
 
   /** A summary or a note may hold what was edited out, so any such change starts the preset afresh. */
-  #catchUp(messages: readonly Message[]): Report['restarted'] {
+  #catchUp(messages: readonly Message[]): void {
     const saved = this.#saved;
     this.#saved = undefined;
     const restarted =
@@ -147,11 +158,9 @@ export class AgentContext implements Context {
         ? 'other_preset'
         : ((saved && resume(this.#progress, messages, { saved, counter: this.#counter })) ??
           follow(this.#progress, messages));
-    if (restarted) {
-      this.#progress = start(this.#steps);
-      follow(this.#progress, messages);
-    }
-    return restarted;
+    if (!restarted) return;
+    this.#progress = start(this.#steps, restarted);
+    follow(this.#progress, messages);
   }
 
   #settingOf({ tools = [], model }: Request<unknown>): Setting {
@@ -191,9 +200,9 @@ export class AgentContext implements Context {
     if (tokens > limit) {
       const room = this.#options.reserve ? 'the window less the reserve' : 'the window';
       const limitName = limit === conversation.budget ? "the preset's budget" : room;
-      throw new BudgetError(request, setting, { limit, limitName, notes: done.warnings });
+      const isCapped = this.#steps.some(({ strategy }) => strategy.budget);
+      throw new BudgetError(request, setting, { limit, limitName, notes: done.warnings, isCapped });
     }
-    this.#progress.last = { request, after, isFinal: done.warnings.length === 0 };
     return { request, tokens, ...done };
   }
 }

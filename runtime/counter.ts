@@ -1,3 +1,4 @@
+import { InputError } from '../core/errors.ts';
 import { type Message, PLACE, type Role, textOf } from '../core/message.ts';
 import { countUnread, scaleTokens, type TokenScale } from '../core/tokens.ts';
 import type { Setting } from './conversation.ts';
@@ -14,7 +15,12 @@ export class Counter {
   #schemas = new Map<string, number>();
 
   constructor(countText: (text: string) => number) {
-    this.#countText = countText;
+    this.#countText = (text) => {
+      const count = countText(text);
+      if (Number.isFinite(count) && count >= 0) return count;
+      const remedy = 'Return the number of tokens in the text, and not a promise or a list.';
+      throw new InputError({ place: 'countTokens:', cause: 'it did not give a count.', remedy });
+    };
   }
 
   countTokens(scale: TokenScale): Setting['countTokens'] {

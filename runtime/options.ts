@@ -35,10 +35,8 @@ const schema = z
   .partial();
 
 export function checkOptions(options: ContextOptions): void {
-  const { window = Infinity, reserve = 0 } = validate(schema, options, PLACE);
-  if (reserve < window) return;
-  const cause = `reserve (${reserve}) leaves nothing of the window (${window}).`;
-  throw new InputError({ place: PLACE, cause, remedy: 'Set it to the length of a reply.' });
+  validate(schema, options, PLACE);
+  modelFacts(options);
 }
 
 export const completeOf = ({ model }: ContextOptions): Complete | undefined =>
@@ -46,14 +44,25 @@ export const completeOf = ({ model }: ContextOptions): Complete | undefined =>
 
 /** What follows from the model, as it does from a run's `--model`. The options' own id comes first. */
 export function modelFacts(
-  { model, prices, window, reserve = 0, countTokens }: ContextOptions,
+  { model, prices, window: given, reserve = 0, countTokens }: ContextOptions,
   requested = '',
-): Pick<Setting, 'scale' | 'prices'> & { room: number } {
+): Pick<Setting, 'scale' | 'prices'> & { id: string; room: number; warnings: string[] } {
   const id = (typeof model === 'object' ? model.id : model) ?? requested;
   const sheet = findSheet(id);
+  const known = given ?? sheet?.window;
+  const window = known ?? DEFAULT_WINDOW;
+  if (reserve >= window) {
+    const cause = `reserve (${reserve}) leaves nothing of the window (${window}).`;
+    throw new InputError({ place: PLACE, cause, remedy: 'Set it to the length of a reply.' });
+  }
   return {
+    id,
     scale: countTokens ? O200K : scaleFor(id),
     prices: typeof prices === 'string' ? findSheet(prices) : ((prices as PriceSheet) ?? sheet),
-    room: (window ?? sheet?.window ?? DEFAULT_WINDOW) - reserve,
+    room: window - reserve,
+    warnings:
+      id && !known
+        ? [`The window of ${id} is unknown, so 1,000,000 is assumed. Set \`window\`.`]
+        : [],
   };
 }

@@ -10,6 +10,13 @@ function read(given: Message): Message {
   return { ...message, ...(attached !== undefined && { attached }), [PLACE]: place };
 }
 
+function frozen(message: Message): Message {
+  if (Object.isFrozen(message)) return message;
+  for (const call of Object.freeze(message.tool_calls) ?? [])
+    Object.freeze(Object.freeze(call).function);
+  return Object.freeze(message);
+}
+
 /**
  * A user's function, or a module with one as its default export, as the harness would run it. It
  * cannot change its input, and a clone of a message counts as that message.
@@ -22,7 +29,7 @@ export function ownStrategy(given: Strategy | { default: unknown }): Strategy {
   const { persists, retrieves, tools } = { ...exported, ...rewrite };
 
   const strategy: Strategy = async (messages, { memo: _, ...context }) => {
-    const known = new Set([...context.history, ...messages].map((one) => Object.freeze(one)));
+    const known = new Set([...context.history, ...messages].map(frozen));
     const countTokens = ownCounter(context.countTokens, known);
     const output = await rewrite([...messages], {
       ...context,

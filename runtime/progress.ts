@@ -6,9 +6,10 @@ import type { Counter } from './counter.ts';
 import { digestOf, type Progress, restoreState, type SavedState } from './saved-state.ts';
 import type { Report } from './types.ts';
 
-export const start = (steps: readonly Step[]): Progress => ({
+export const start = (steps: readonly Step[], restarted: Report['restarted'] = null): Progress => ({
   conversation: new Conversation(steps),
   unbound: new Set(),
+  restarted,
 });
 
 /** Equal exactly where `digestOf` is, and far quicker. */

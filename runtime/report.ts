@@ -2,6 +2,29 @@ import { type Message, PLACE, sameMessage } from '../core/message.ts';
 import type { StepCall } from './conversation.ts';
 import type { Report } from './types.ts';
 
+/**
+ * How much of the request's start is as `expected`: on the wire, and also message for message, since
+ * two turns may read alike. `replaced` has the places whose images are not what they were.
+ */
+export function commonStart(
+  expected: readonly Message[],
+  request: readonly Message[],
+  replaced: ReadonlySet<number | undefined>,
+): { onWire: number; intact: number } {
+  const idsOf = ({ tool_calls }: Message): string | undefined =>
+    tool_calls?.map(({ id }) => id).join();
+  let [onWire, intact] = [0, 0];
+  for (const message of request) {
+    const known = expected[onWire];
+    const isSame =
+      known === message ||
+      (known && sameMessage(known, message) && idsOf(known) === idsOf(message));
+    if (!isSame || (replaced.size > 0 && replaced.has(message[PLACE]))) break;
+    if (intact === onWire++ && (known === message || known[PLACE] === message[PLACE])) intact++;
+  }
+  return { onWire, intact };
+}
+
 /** `expected` is what would have been sent had the preset done nothing at this call. */
 export function changesBetween(
   expected: readonly Message[],

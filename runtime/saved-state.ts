@@ -5,6 +5,7 @@ import { type Message, PLACE, textOf } from '../core/message.ts';
 import { systemLength } from '../strategies/cuts.ts';
 import type { Conversation } from './conversation.ts';
 import type { Counter } from './counter.ts';
+import type { Report } from './types.ts';
 
 const VERSION = 1;
 
@@ -29,7 +30,16 @@ const schema = z.object({
   ),
   stored: references,
   strategies: z.array(z.record(z.string(), z.unknown())),
-  last: z.object({ request: references, after: z.int(), isFinal: z.boolean() }).optional(),
+  last: z
+    .object({
+      request: references,
+      after: z.int(),
+      isFinal: z.boolean(),
+      tools: z.string(),
+      media: z.record(z.string(), z.string()),
+    })
+    .optional(),
+  restarted: z.enum(['edited', 'rewound', 'other_preset']).nullable(),
   unbound: z.array(z.int()),
 });
 export type SavedState = z.infer<typeof schema>;
@@ -39,11 +49,16 @@ export interface LastCall {
   request: readonly Message[];
   after: number;
   isFinal: boolean;
+  /** Digests of what the cache depends on and no strategy sees: the tools, and by place the images. */
+  tools: string;
+  media: Record<string, string>;
 }
 
 export interface Progress {
   conversation: Conversation;
   last?: LastCall;
+  /** Set until a call has reported it. */
+  restarted: Report['restarted'];
   /** The places of replies whose reasoning no longer follows what it was signed for. */
   unbound: Set<number>;
 }
@@ -96,7 +111,7 @@ export const revived = (strategies: SavedState['strategies']): Conversation['sta
   );
 
 export function saveState(
-  { conversation: { history, stored, states }, last, unbound }: Progress,
+  { conversation: { history, stored, states }, last, unbound, restarted }: Progress,
   { preset, counter }: { preset: string; counter: Counter },
 ): SavedState {
   const written = new Map<Message, number>();
@@ -121,6 +136,7 @@ export function saveState(
       tokens: tokensOf(message),
     })),
     unbound: [...unbound],
+    restarted,
   };
   const strategies = JSON.parse(JSON.stringify(states, replacer));
   return { ...JSON.parse(JSON.stringify(saved)), strategies };
@@ -145,5 +161,6 @@ export function restoreState(saved: SavedState, progress: Progress, counter: Cou
     (at < 0 ? written[-1 - at] : conversation.history[at]) as Message;
   conversation.stored = saved.stored.map(messageAt);
   progress.last = saved.last && { ...saved.last, request: saved.last.request.map(messageAt) };
+  progress.restarted = saved.restarted;
   progress.unbound = new Set(saved.unbound);
 }

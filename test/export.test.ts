@@ -101,11 +101,13 @@ it.each([
   ['openai_compaction', 'new', /done by the vendor's server/],
   ['agent.py:compact', 'new', /is Python/],
   ['dense.yaml', 'new', /embedding model/],
+  ['reads.cjs', 'new', /once bundled, it does not load.*__dirname/],
   ['absent.ts', 'new', /there is no file/],
   ['hybrid', '.', /not an earlier export/],
 ])('refuses %s into %s, with the reason', async (preset, out, reason) => {
   const { cli, dir } = project({
     'dense.yaml': 'version: 1\nretrieval: dense\nstrategies: [hybrid]',
+    'reads.cjs': 'const here = __dirname; module.exports = (messages) => here && messages;',
     'package.json': {},
   });
   expect(await cli(['export', preset, '--out', out])).toMatchObject({

@@ -126,6 +126,7 @@ export class WatchedContext {
       const error = new BudgetError(request, this.#setting, {
         limit,
         limitName: "the preset's budget",
+        isCapped: true,
       });
       throw new Halt('overflow', `call ${this.calls}: ${error.message}`);
     }

@@ -12,7 +12,7 @@ import { type Content, editContent, isCall, type Part } from '../../core/parts.t
 import { contentOf, fromAiSdk, toAiSdk } from '../../strategies/peers/ai-sdk-messages.ts';
 import { type Dialect, type Edit, editCalls } from '../dialect.ts';
 import type { Context } from '../types.ts';
-import { inner, MARK, withoutReasoning } from './shared.ts';
+import { countMarks, inner, MARK, MOST_MARKS, withoutReasoning } from './shared.ts';
 
 function editResult(part: ToolResultPart, { from, to }: Edit): ToolResultPart[] {
   if (!to) return [];
@@ -73,6 +73,7 @@ function marked<Message extends ModelMessage>(messages: Message[]): Message[] {
 interface Step {
   model: string | { modelId: string };
   initialInstructions?: Instructions;
+  toolsContext?: unknown;
   initialMessages: ModelMessage[];
   responseMessages: ModelMessage[];
   steps: {
@@ -102,7 +103,7 @@ function historyOf(step: Step): ModelMessage[] {
 }
 
 export interface AiSdkSettings<Tools extends ToolSet> {
-  tools: Tools;
+  tools?: Tools;
   prepareStep(
     step: Step,
   ): Promise<{ instructions: SystemModelMessage[]; messages: ModelMessage[] }>;
@@ -121,14 +122,17 @@ export function forAiSdk<Tools extends ToolSet>(
     ];
   });
   const tools: Tools = { ...given, ...Object.fromEntries(own) };
-  let schemas: Promise<object[]> | undefined;
   return {
-    tools,
+    // An empty set, spread after the caller's own `tools`, would replace them.
+    ...(Object.keys(tools).length > 0 && { tools }),
     async prepareStep(step) {
-      schemas ??= Promise.all(
+      const schemas = Promise.all(
         Object.entries(tools).map(async ([name, { description, inputSchema }]) => ({
           name,
-          description,
+          description:
+            typeof description === 'function'
+              ? description({ context: Object(step.toolsContext)[name] })
+              : description,
           parameters: await asSchema(inputSchema).jsonSchema,
         })),
       );
@@ -145,10 +149,10 @@ export function forAiSdk<Tools extends ToolSet>(
       ];
       if (!/claude/i.test(model)) return { instructions, messages };
       // The caller's own marks may be for an hour, and no shorter one may come before that.
-      const hasMarks = all.some(({ providerOptions }) => providerOptions?.anthropic?.cacheControl);
+      const marks = countMarks([...Object.values(tools), ...all]);
       return {
-        instructions: hasMarks ? instructions : marked(instructions),
-        messages: marked(messages),
+        instructions: marks > 0 ? instructions : marked(instructions),
+        messages: marks < MOST_MARKS ? marked(messages) : messages,
       };
     },
   };

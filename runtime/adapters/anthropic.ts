@@ -11,9 +11,7 @@ import {
 import { callOf } from '../../strategies/peers/restore.ts';
 import { type Dialect, type Edit, editCalls } from '../dialect.ts';
 import type { ChatRequest, Context } from '../types.ts';
-import { countMarks, inner, MARK, withoutReasoning } from './shared.ts';
-
-const MOST_MARKS = 4;
+import { countMarks, inner, MARK, MOST_MARKS, withoutReasoning } from './shared.ts';
 
 interface Turn {
   role: string;

@@ -52,12 +52,13 @@ export const chatDialect: Dialect<Chat> = {
     if (!role) throw new Error(`its role cannot be ${JSON.stringify(given?.role)}`);
     const { content, tool_calls, tool_call_id, tag, at, opaque, reasoning_content } = given;
     checkContent(content);
-    const { content: text, attached } = readContent(content);
+    const { content: text, attached, media } = readContent(content);
     const message: Message = { role, content: text };
     if (tool_calls?.length) message.tool_calls = tool_calls.map(readCall);
     if (tool_call_id != null) message.tool_call_id = tool_call_id;
     if (tag) message.tag = tag;
     if (at) message.at = at;
+    if (media) message.media = media;
     if (opaque) message.opaque = opaque;
     if (attached !== undefined || reasoning_content)
       message.attached = (attached ?? 0) + estimate(reasoning_content);

@@ -7,7 +7,7 @@ import { type Content, editContent, isCall, type Part, partsOf } from '../../cor
 import { convert, fromLangChain } from '../../strategies/peers/langchain-messages.ts';
 import { type Dialect, type Edit, editCalls } from '../dialect.ts';
 import type { Context } from '../types.ts';
-import { countMarks, inner, MARK, withoutReasoning } from './shared.ts';
+import { countMarks, inner, MARK, MOST_MARKS, withoutReasoning } from './shared.ts';
 
 /** A message of the same class. The agent's own is never changed, so its state keeps the whole history. */
 function copy(message: BaseMessage, changes: object): BaseMessage {
@@ -61,6 +61,26 @@ interface ChatModel {
   model?: string;
   _defaultConfig?: { model?: string; modelProvider?: string };
   _llmType?(): string;
+  /** The model inside `withConfig` or `withRetry`. */
+  bound?: ChatModel;
+}
+
+function describe(chat: ChatModel): { model?: string; isAnthropic: boolean } {
+  if (chat.bound) return describe(chat.bound);
+  if (!chat._defaultConfig)
+    return { model: chat.model, isAnthropic: chat._llmType?.() === 'anthropic' };
+  const { model, modelProvider } = chat._defaultConfig;
+  return { model, isAnthropic: /^(anthropic$|claude)/.test(modelProvider ?? model ?? '') };
+}
+
+/** The messages with a cache mark at the end of the system prompt. */
+function withSystemMarked(messages: BaseMessage[]): BaseMessage[] {
+  const end = messages.findIndex(({ type }) => type !== 'system') - 1;
+  const system = messages[end];
+  if (!system) return messages;
+  const parts = partsOf(system.content as Content);
+  const content = parts.with(-1, { ...(parts.at(-1) as Part), cache_control: MARK });
+  return messages.with(end, copy(system, { content }));
 }
 
 /** Middleware for `createAgent`, with the preset's tools. */
@@ -75,35 +95,21 @@ export function forLangChain(context: Context): AgentMiddleware {
       }),
     ),
     async wrapModelCall(request, handler) {
-      const chat = request.model as ChatModel;
-      const model = chat._defaultConfig?.model ?? chat.model;
+      const { model, isAnthropic } = describe(request.model as ChatModel);
       const tools = request.tools.map((given) => convertToOpenAITool(given));
       const opening = request.systemMessage.text ? [request.systemMessage] : [];
-      const { messages: all } = await inner(context).prepare([...opening, ...request.messages], {
-        tools,
-        model,
-        dialect,
-      });
-      const hasSystem = opening.length > 0 && all[0]?.type === 'system';
-      const messages = hasSystem ? all.slice(1) : all;
-      const systemMessage = hasSystem ? (all[0] as SystemMessage) : new SystemMessage('');
-      if ((chat._defaultConfig?.modelProvider ?? chat._llmType?.()) !== 'anthropic')
-        return handler({ ...request, systemMessage, messages });
-
+      const history = [...opening, ...request.messages];
+      const { messages } = await inner(context).prepare(history, { tools, model, dialect });
       // The caller's own marks may be for an hour, and no shorter one may come before that.
-      const hasMarks = countMarks(all) > 0 || request.modelSettings?.cache_control;
-      const parts = partsOf(systemMessage.content as Content);
-      const content = parts.map((part) =>
-        part === parts.at(-1) ? { ...part, cache_control: MARK } : part,
-      );
+      const marks = countMarks(messages) + Number(!!request.modelSettings?.cache_control);
+      const all = isAnthropic && marks === 0 ? withSystemMarked(messages) : messages;
+      const hasSystem = opening.length > 0 && all[0]?.type === 'system';
+      const mark = isAnthropic && marks < MOST_MARKS && { cache_control: MARK };
       return handler({
         ...request,
-        systemMessage:
-          hasSystem && !hasMarks
-            ? (copy(systemMessage, { content }) as SystemMessage)
-            : systemMessage,
-        messages,
-        modelSettings: { cache_control: MARK, ...request.modelSettings },
+        systemMessage: hasSystem ? (all[0] as SystemMessage) : new SystemMessage(''),
+        messages: hasSystem ? all.slice(1) : all,
+        modelSettings: { ...mark, ...request.modelSettings },
       });
     },
   });

@@ -5,6 +5,8 @@ import type { Context } from '../types.ts';
 /** Anthropic caches nothing without these marks. The cost model puts one on the system prompt, and one on the last block. */
 export const MARK = { type: 'ephemeral' } as const;
 
+export const MOST_MARKS = 4;
+
 /** Every context is one of these. Adapters use more of it than is public. */
 export const inner = (context: Context): AgentContext => context as AgentContext;
 
@@ -15,10 +17,11 @@ export function withoutReasoning(content: Content): Content {
   return rest.length > 0 ? rest : content;
 }
 
-/** How many blocks have a cache mark. */
+/** How many blocks have a cache mark, in Anthropic's form or the AI SDK's. */
 export function countMarks(blocks: unknown): number {
   if (!Array.isArray(blocks)) return 0;
   const marksIn = (block: Part): number =>
-    Number(!!block.cache_control) + countMarks(block.content);
+    Number(!!(block.cache_control ?? Object(block.providerOptions).anthropic?.cacheControl)) +
+    countMarks(block.content);
   return blocks.reduce((sum, block) => sum + marksIn(block), 0);
 }

@@ -1,3 +1,6 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { extname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { InputError, messageOf } from '../../core/errors.ts';
@@ -39,6 +42,22 @@ export const bundleAdapter = (name: string): Promise<string> =>
     external: ['ai', 'langchain', '@langchain/core'],
   });
 
+/** Why the bundle cannot be imported by itself, as where the user's module reads a file beside it. */
+function importFault(code: string): string | undefined {
+  const cwd = mkdtempSync(join(tmpdir(), 'context-evals-'));
+  try {
+    writeFileSync(join(cwd, 'index.mjs'), code);
+    const script = `await import('./index.mjs').catch((error) => { console.error(String(error)); process.exit(1); }); process.exit(0)`;
+    const { status, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', script], {
+      cwd,
+      timeout: 60_000,
+    });
+    return status === 0 ? undefined : String(stderr).trim().replaceAll(cwd, '.').split('\n')[0];
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
 /** The runtime with the preset built in, and with the user's own modules and all that they import. */
 export async function bundlePreset({ name, ingredients }: Recipe): Promise<string> {
   const isOwn = (one: Ingredient): boolean => !(one.name in PORTABLE);
@@ -60,11 +79,20 @@ export async function bundlePreset({ name, ingredients }: Recipe): Promise<strin
     `export { BudgetError } from ${moduleAt('budget')};`,
     `export const createContext = (options) => contextOf([${parts.join()}], options);`,
   ];
-  return bundle(entry.join('\n'), { banner: imports.length > 0 ? REQUIRE : '' }).catch((error) => {
-    throw new InputError({
-      place: `preset "${name}"`,
-      cause: `it cannot be bundled: ${error.errors?.[0]?.text ?? messageOf(error)}.`,
-      remedy: 'Check the path of each module, and install what it imports.',
-    });
+  const code = await bundle(entry.join('\n'), { banner: imports.length > 0 ? REQUIRE : '' }).catch(
+    (error) => {
+      throw new InputError({
+        place: `preset "${name}"`,
+        cause: `it cannot be bundled: ${error.errors?.[0]?.text ?? messageOf(error)}.`,
+        remedy: 'Check the path of each module, and install what it imports.',
+      });
+    },
+  );
+  const fault = imports.length > 0 ? importFault(code) : undefined;
+  if (fault === undefined) return code;
+  throw new InputError({
+    place: `preset "${name}"`,
+    cause: `once bundled, it does not load (${fault}).`,
+    remedy: 'Have the module import its data, and not find it by its own path.',
   });
 }

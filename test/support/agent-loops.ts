@@ -130,14 +130,13 @@ export const LOOPS = {
         configuration: { baseURL },
       }),
   ),
-  'LangChain on Anthropic': langChain(
-    (url) =>
-      new ChatAnthropic({
-        model: CLAUDE,
-        apiKey,
-        streaming: true,
-        maxRetries: 0,
-        anthropicApiUrl: url.replace('/v1', ''),
-      }),
+  'LangChain on Anthropic': langChain((url) =>
+    new ChatAnthropic({
+      model: CLAUDE,
+      apiKey,
+      streaming: true,
+      maxRetries: 0,
+      anthropicApiUrl: url.replace('/v1', ''),
+    }).withConfig({ tags: ['wrapped'] }),
   ),
 };
