@@ -92,7 +92,7 @@ async function importFiles(files: string[], options: ImportOptions): Promise<voi
   for (const file of files) {
     const { sessions, notes } = await loadDataset(file, { plant: 0, except: out });
     loaded.push(sessions);
-    lines.push(`${file}: ${sizeOf(sessions)}`, ...notes.map((note) => `  ${note}`));
+    lines.push([`${file}: ${sizeOf(sessions)}.`, ...notes].join(' '));
   }
   const unique = withUniqueIds(loaded.flat());
   const screened = screen(unique.sessions, options);

@@ -1,5 +1,6 @@
 import type { Corpus } from './corpus.ts';
 import type { Message, Tool } from './message.ts';
+import type { Recorded } from './records/recorded.ts';
 
 export const PROBE_TYPES = [
   'fact_recall',
@@ -47,11 +48,7 @@ export interface Session {
   tools: Tool[];
   messages: Message[];
   probes: Probe[];
-  /**
-   * What its log says of the original run. After a compaction, recorded usage is no longer that of
-   * the full history. A `partial` log starts mid-conversation.
-   */
-  recorded?: { model?: string; compactions: number; partial?: boolean };
+  recorded?: Recorded;
   /** What the search and browse tools work on. */
   corpus?: Corpus;
 }

@@ -47,6 +47,10 @@ export interface Message {
   opaque?: Opaque;
   /** On an assistant message from a log: what the vendor reported for the call that wrote it. */
   usage?: Usage;
+  /** The model that wrote it, as its log names it. */
+  model?: string;
+  /** OpenAI's mark of a reply as `commentary` or as the `final_answer`. */
+  phase?: string;
   /** Set where it holds something besides text and calls, such as an image: that part's tokens. */
   attached?: number;
   /** Differs, most likely, where its images or files do. */

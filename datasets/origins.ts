@@ -1,5 +1,6 @@
 import type { Probe, Session } from '../core/dataset.ts';
-import type { Message } from '../core/message.ts';
+import type { Message, Usage } from '../core/message.ts';
+import type { Recorded } from '../core/records/recorded.ts';
 
 export interface Origin {
   /** `file:line`, worked out only when there is something to report. */
@@ -10,3 +11,15 @@ export interface Origin {
 
 /** Where loaded things came from. It is kept beside them, so that a dataset stays plain data. */
 export const origins = new WeakMap<Session | Message | Probe, Origin>();
+
+/** How the client itself names a conversation and its relatives, which may be in other files. */
+export interface Lineage {
+  id?: string;
+  parent?: string;
+  forkOf?: string;
+}
+
+export const lineages = new WeakMap<Recorded, Lineage>();
+
+/** What tells one billed call from every other, in whatever file a fork or a resumed session repeats it. */
+export const callIds = new WeakMap<Usage, string>();

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { BEHAVIORS, PROBE_TYPES } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
 import { mainIssue } from '../core/io/validate.ts';
+import { CALL_KINDS, EDIT_KINDS } from '../core/records/recorded.ts';
 import { isFields, isIsoTime, type Path, plain, Spelled, scalarText } from './values.ts';
 
 // Each schema's error message is the remedy; `parseAt` adds the place and the cause.
@@ -71,6 +72,15 @@ const toolCall = fields({
   }),
 });
 
+const time = text.refine(isIsoTime, { error: 'Give a time such as 2026-03-02T10:00:00Z.' });
+const usage = fields({
+  input: count,
+  output: count,
+  cacheRead: count.optional(),
+  cacheWrite: count.optional(),
+  cacheWriteLong: count.optional(),
+});
+
 const message = fields({
   role: choice(['system', 'developer', 'user', 'assistant', 'tool']).transform((role) =>
     role === 'developer' ? 'system' : role,
@@ -80,19 +90,15 @@ const message = fields({
   tool_calls: list(toolCall).optional(),
   tool_call_id: filled.optional(),
   tag: choice(['preserve', 'expirable']).optional(),
-  at: text.refine(isIsoTime, { error: 'Give a time such as 2026-03-02T10:00:00Z.' }).optional(),
+  at: time.optional(),
   opaque: fields({
     vendor: filled,
     blocks: z.preprocess(plain, list(z.unknown())),
     binding: text.optional(),
   }).optional(),
-  usage: fields({
-    input: count,
-    output: count,
-    cacheRead: count.optional(),
-    cacheWrite: count.optional(),
-    cacheWriteLong: count.optional(),
-  }).optional(),
+  usage: usage.optional(),
+  model: filled.optional(),
+  phase: filled.optional(),
 });
 
 const tool = fields({
@@ -124,6 +130,28 @@ const probe = fields({
   ...judged,
 });
 
+const written = message.transform(({ role, content = null, name: _name, ...rest }) => ({
+  role,
+  content,
+  ...rest,
+}));
+const clientEdit = fields({
+  kind: choice(EDIT_KINDS),
+  before: index,
+  at: time.optional(),
+  summary: text.optional(),
+  sent: list(
+    z.union([z.tuple([index, index]), written], { error: 'Give [first, last], or a message.' }),
+  ).optional(),
+});
+const otherCall = fields({
+  kind: choice(CALL_KINDS),
+  before: index,
+  model: filled.optional(),
+  at: time.optional(),
+  usage,
+});
+
 export const sessionSchema = fields({
   id: filled,
   tools: list(tool).default([]),
@@ -131,6 +159,10 @@ export const sessionSchema = fields({
     model: filled.optional(),
     compactions: count.default(0),
     partial: flag.optional(),
+    parent: filled.optional(),
+    forkOf: filled.optional(),
+    edits: list(clientEdit).optional(),
+    otherCalls: list(otherCall).optional(),
   }).optional(),
   messages: list(message),
   probes: list(probe).default([]),

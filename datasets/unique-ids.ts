@@ -1,12 +1,14 @@
+import { counted } from '../core/counted.ts';
 import type { Session } from '../core/dataset.ts';
+import { withFamilies } from './families.ts';
 import { someOf } from './values.ts';
 
-/** Gives a numbered id to each session whose own id an earlier one has. */
+/** Puts sessions together: each has an id of its own, knows its relatives, and shares no billed call. */
 export function withUniqueIds(given: readonly Session[]): { sessions: Session[]; notes: string[] } {
   const taken = new Set(given.map(({ id }) => id));
   const seen = new Set<string>();
   const renamed: string[] = [];
-  const sessions = given.map((session) => {
+  const distinct = given.map((session) => {
     if (!seen.has(session.id)) {
       seen.add(session.id);
       return session;
@@ -20,5 +22,10 @@ export function withUniqueIds(given: readonly Session[]): { sessions: Session[];
   });
   const what = renamed.length === 1 ? 'a repeated session id' : 'repeated session ids';
   const notes = renamed.length > 0 ? [`Renamed ${what} ${someOf(renamed, 3)}.`] : [];
+  const { sessions, inherited } = withFamilies(distinct);
+  if (inherited > 0)
+    notes.push(
+      `${counted(inherited, 'call')} that forks or resumed sessions repeat ${inherited === 1 ? 'is' : 'are'} billed once.`,
+    );
   return { sessions, notes };
 }

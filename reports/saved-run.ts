@@ -20,6 +20,7 @@ import { type Rate, rateOf } from './stats/rate.ts';
 /** A bundle with its grades. A verdict that the judge owes makes it an `error`. */
 export interface Cell extends Bundle {
   score: FinalScore;
+  cluster?: string;
 }
 
 export interface SavedRun {
@@ -56,6 +57,9 @@ export function questionIds({ sessions }: Manifest): Set<string> {
   return new Set(sessions.filter(({ question }) => question).map(({ id }) => id));
 }
 
+export const clustersIn = ({ sessions }: Manifest): Map<string, string | undefined> =>
+  new Map(sessions.map(({ id, cluster }) => [id, cluster]));
+
 export function loadRun(dir: string): SavedRun {
   const manifest = readManifest(dir);
   const trials = manifest.presets.flatMap(({ name: preset }) =>
@@ -75,6 +79,7 @@ export function loadRun(dir: string): SavedRun {
     readIfThere<Bundle>(dir, path, ['probe', 'status', 'summaries']),
   );
   const people = readPersonScores(dir);
+  const clusters = clustersIn(manifest);
   const cells = bundles.map((bundle): Cell => {
     const grades = manifest.judge ? readGrades(dir, bundle) : undefined;
     const score = finalScore(bundle, {
@@ -86,6 +91,7 @@ export function loadRun(dir: string): SavedRun {
     return {
       ...bundle,
       score,
+      cluster: clusters.get(bundle.session),
       spentUsd,
       ...(score.fault && { status: 'error', fault: score.fault }),
     };
@@ -125,7 +131,12 @@ export function measure(cell: Cell, metric: 'kept' | 'recall'): number | null {
 
 export function rateOver(cells: readonly Cell[], read: (cell: Cell) => number | null): Rate | null {
   return rateOf(
-    cells.map((cell) => ({ session: cell.session, probe: cell.probe.id, value: read(cell) })),
+    cells.map((cell) => ({
+      session: cell.session,
+      cluster: cell.cluster,
+      probe: cell.probe.id,
+      value: read(cell),
+    })),
   );
 }
 

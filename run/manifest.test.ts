@@ -3,7 +3,7 @@ import { manifestOf } from './manifest.ts';
 
 const notesWith = (models) => {
   const run = { model: { id: 'reader' }, ...models };
-  const plan = { run, sessions: new Map(), notes: [], settings: {} };
+  const plan = { run, sessions: new Map(), clusters: new Map(), notes: [], settings: {} };
   return manifestOf(plan, [], [{ name: 'near', retrieval: 'dense' }]).notes;
 };
 

@@ -1,11 +1,11 @@
 import type { Session } from '../core/dataset.ts';
-import { fingerprint } from '../core/io/files.ts';
 import { type Manifest, RUN_VERSION } from '../core/records/bundle.ts';
 import { isQuestion } from '../datasets/questions.ts';
 import { billOf } from '../providers/replay/bill.ts';
 import type { CellKey } from '../providers/trial.ts';
 import type { Preset } from '../strategies/strategy.ts';
 import type { Plan } from './plan.ts';
+import { fingerprintOf } from './sessions.ts';
 
 function searchNotes(
   { embedder, reranker }: Plan['run'],
@@ -28,7 +28,7 @@ function searchNotes(
 
 /** `keys` are the cells to run: promptfoo's filters may have left only some. */
 export function manifestOf(
-  { run, judge, sessions, datasets, prices, notes, settings, shard }: Plan,
+  { run, judge, sessions, datasets, prices, notes, settings, shard, clusters }: Plan,
   keys: readonly Partial<CellKey>[],
   presets: Preset[],
 ): Manifest {
@@ -54,7 +54,8 @@ export function manifestOf(
     sessions: [...sessions.values()]
       .map((session) => ({
         id: session.id,
-        fingerprint: fingerprint(session),
+        fingerprint: fingerprintOf(session),
+        cluster: clusters.get(session.id),
         ...(isQuestion(session) && { question: true }),
         probes: session.probes
           .map(({ id }) => id)

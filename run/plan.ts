@@ -5,6 +5,7 @@ import type { Model } from '../core/model.ts';
 import { loadSheets } from '../core/pricing/price-file.ts';
 import { findSheet, type PriceSheet, scaleFor } from '../core/pricing/prices.ts';
 import type { Manifest } from '../core/records/bundle.ts';
+import { clustersOf } from '../datasets/families.ts';
 import { isLab } from '../datasets/load.ts';
 import { openJudge } from '../graders/open-judge.ts';
 import { openModel } from '../models/open-model.ts';
@@ -24,6 +25,8 @@ export interface Plan {
   judge?: Model;
   datasets: string[];
   sessions: Map<string, Session>;
+  /** Worked out before the split into shards, which may part a family. */
+  clusters: Map<string, string>;
   shard?: Manifest['shard'];
   prices: PriceSheet[];
   notes: string[];
@@ -104,6 +107,7 @@ export async function makePlan(
     run,
     judge,
     datasets: datasets.map((source) => basename(source)),
+    clusters: clustersOf(all),
     ...shardOf(sessions, settings.shard),
     prices,
     notes,

@@ -75,6 +75,22 @@ export async function loadSessions(
   });
 }
 
+/** Baselines hold it, so it leaves out what a log only tells of its own run, and no cell depends on. */
+export function fingerprintOf(session: Session): string {
+  const {
+    parent: _parent,
+    forkOf: _forkOf,
+    edits: _edits,
+    otherCalls: _calls,
+    ...recorded
+  } = session.recorded ?? {};
+  return fingerprint({
+    ...session,
+    messages: session.messages.map(({ model: _model, phase: _phase, ...message }) => message),
+    ...(session.recorded && { recorded }),
+  });
+}
+
 /** Every nth session. All shards of a dataset have the same `whole`, which is how a merge knows them. */
 export function shardOf(
   sessions: Map<string, Session>,
@@ -88,6 +104,6 @@ export function shardOf(
   const own = [...sessions].filter((_, position) => position % shard.total === shard.index - 1);
   return {
     sessions: new Map(own),
-    shard: { ...shard, whole: fingerprint([...sessions.values()].map(fingerprint)) },
+    shard: { ...shard, whole: fingerprint([...sessions.values()].map(fingerprintOf)) },
   };
 }

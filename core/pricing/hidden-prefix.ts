@@ -15,7 +15,7 @@ export function unloggedTokens(session: Session): number {
   const first = firstRecordedCall(session);
   const billed = session.messages[first]?.usage?.input;
   if (!billed) return 0;
-  const scale = scaleFor(session.recorded?.model ?? '');
+  const scale = scaleFor(session.messages[first]?.model ?? session.recorded?.model ?? '');
   const logged =
     scaleTokens(countTools(session.tools), 'tools', scale) +
     countMessages(session.messages.slice(0, first), scale);

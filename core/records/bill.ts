@@ -8,7 +8,7 @@ export interface InputBill {
 export interface Bill {
   session: string;
   model: string | null;
-  /** Those that have usage. */
+  /** All that were billed, each once. */
   calls: number;
   /** After one, the recorded prompts are no longer the whole history that is modelled. */
   compactions: number;
@@ -17,5 +17,8 @@ export interface Bill {
   /** The log starts mid-conversation, so the unlogged tokens count here but for no preset. */
   partial: boolean;
   modelled: InputBill;
+  /** Each call at the price of its own model. */
   recorded: InputBill;
+  /** The part of `recorded` that is not modelled, as it left nothing in the history. */
+  other?: InputBill & { calls: number };
 }

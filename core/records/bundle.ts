@@ -130,8 +130,14 @@ export interface Manifest {
   trials: number;
   /** `ownTools` marks a preset that chooses its tools or its search. `settings` has all that it was given. */
   presets: { name: string; builtIn?: string; ownTools?: boolean; settings?: object }[];
-  /** A single-turn question is listed as a session, marked `question`. */
-  sessions: { id: string; fingerprint: string; probes: string[]; question?: boolean }[];
+  /** A single-turn question is listed as a session, marked `question`. `cluster` names a fork's or a sub-agent's family. */
+  sessions: {
+    id: string;
+    fingerprint: string;
+    cluster?: string;
+    probes: string[];
+    question?: boolean;
+  }[];
   /** For each session that has recorded usage. */
   bills?: Bill[];
   notes: string[];

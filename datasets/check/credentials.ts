@@ -82,11 +82,12 @@ export function findCredentials(sessions: readonly Session[]): Credential[] {
       if (!found.has(secret)) found.set(secret, { secret, kind, place });
     }
   };
-  for (const { id, tools, messages, probes } of sessions) {
+  for (const { id, tools, messages, probes, recorded } of sessions) {
     search(id, 'a session id');
     search(tools, `session "${id}", tool schemas`);
     for (const [index, message] of messages.entries())
       search(message, `session "${id}", message ${index}`);
+    search(recorded ?? null, `session "${id}", the client's summaries`);
     for (const probe of probes) search(probe, `session "${id}", probe "${probe.id}"`);
   }
   for (const { documents } of new Set(sessions.flatMap(({ corpus }) => corpus ?? []))) {
@@ -153,6 +154,7 @@ export function redactSessions(
     tools: redact(session.tools),
     messages: session.messages.map(withOrigin),
     probes: session.probes.map(withOrigin),
+    ...(session.recorded && { recorded: redact(session.recorded) }),
     ...(session.corpus && { corpus: corpora.get(session.corpus) }),
   }));
 }

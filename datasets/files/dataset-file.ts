@@ -148,6 +148,18 @@ function toSession(entry: SessionEntry, placeOf: (path: Path) => string): Sessio
     function: definition,
   }));
   const { id, recorded } = entry;
+  for (const [number, { before, sent = [] }] of recorded?.edits?.entries() ?? []) {
+    const isOutside = (run: unknown): boolean =>
+      Array.isArray(run) && (run[0] > run[1] || run[1] >= before);
+    if (before <= messages.length && !sent.some(isOutside)) continue;
+    const remedy =
+      'After adding or removing messages, correct the indexes in `recorded.edits`, or remove it.';
+    throw refuse(
+      ['recorded', 'edits', number],
+      `: edit ${number} names messages that do not come before it.`,
+      remedy,
+    );
+  }
   const session = { id, tools, messages, probes, ...(recorded && { recorded }) };
   origins.set(session, { place: () => placeOf([]) });
   return session;

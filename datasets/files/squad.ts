@@ -3,7 +3,7 @@ import { counted } from '../../core/counted.ts';
 import { InputError } from '../../core/errors.ts';
 import { fileName } from '../../core/io/files.ts';
 import { mentions } from '../../core/matching/mentions.ts';
-import type { Located } from '../importers/benchmark.ts';
+import type { Located } from '../importers/benchmarks/benchmark.ts';
 import type { Question } from '../questions.ts';
 import { isFields, type Path, scalarText } from '../values.ts';
 import type { SourceFile } from './document.ts';

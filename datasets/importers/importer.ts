@@ -1,7 +1,9 @@
-import type { ProbeType, Session } from '../../core/dataset.ts';
+import type { ProbeType } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Message, Tool } from '../../core/message.ts';
+import type { ClientEdit, OtherCall, Recorded } from '../../core/records/recorded.ts';
 import type { Note } from '../notes.ts';
+import type { Lineage } from '../origins.ts';
 import type { Path } from '../values.ts';
 
 /** One transcript format. `value` is a whole parsed file; for JSON Lines, the list of its lines. */
@@ -18,7 +20,11 @@ export interface Conversation {
   entries: Entry[];
   /** A benchmark's own questions, which become the session's probes. */
   questions?: Labelled[];
-  recorded?: Session['recorded'];
+  recorded?: Pick<Recorded, 'model' | 'compactions' | 'partial'>;
+  /** In both, `before` is a position in `entries`, as is each number in `sent`. Repairs are allowed for. */
+  edits?: (Omit<ClientEdit, 'sent'> & { sent?: (number | Message)[] })[];
+  otherCalls?: OtherCall[];
+  lineage?: Lineage;
 }
 
 /** A benchmark's own question. Its evidence is named by `Entry.source`, which survives repairs. */

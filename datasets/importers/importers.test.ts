@@ -6,8 +6,8 @@ import { historyFault } from '../../core/validity.ts';
 import { fixture, scratch } from '../../test/fixtures/datasets/scratch.ts';
 import { checkDataset } from '../check/check.ts';
 import { loadDataset } from '../load.ts';
-import { fromAnthropic } from './anthropic-messages.ts';
 import { createLog } from './importer.ts';
+import { fromAnthropic } from './shapes/anthropic-messages.ts';
 
 const { save } = scratch();
 const load = (content) => loadDataset(save('chat.json', content), { plant: 0 });

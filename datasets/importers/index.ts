@@ -5,18 +5,19 @@ import { InputError } from '../../core/errors.ts';
 import type { SourceFile } from '../files/document.ts';
 import type { Contents } from '../notes.ts';
 import { withUniqueIds } from '../unique-ids.ts';
-import { anthropicMessages } from './anthropic-messages.ts';
-import { probesOf } from './benchmark.ts';
-import { claudeCode } from './claude-code.ts';
-import { codex } from './codex.ts';
+import { claudeCode } from './agents/claude-code.ts';
+import { codex } from './agents/codex.ts';
+import { miniSweAgent } from './agents/mini-swe-agent.ts';
+import { pi } from './agents/pi.ts';
+import { sweAgent } from './agents/swe-agent.ts';
+import { probesOf } from './benchmarks/benchmark.ts';
+import { locomo } from './benchmarks/locomo.ts';
+import { longMemEval } from './benchmarks/longmemeval.ts';
 import { createLog, type Importer } from './importer.ts';
-import { locomo } from './locomo.ts';
-import { longMemEval } from './longmemeval.ts';
-import { miniSweAgent } from './mini-swe-agent.ts';
-import { openAiChat } from './openai-chat.ts';
-import { pi } from './pi.ts';
+import { recordedOf } from './recorded.ts';
 import { repairHistory } from './repair.ts';
-import { sweAgent } from './swe-agent.ts';
+import { anthropicMessages } from './shapes/anthropic-messages.ts';
+import { openAiChat } from './shapes/openai-chat.ts';
 
 /** The first that detects a file reads it, so the more particular formats come first. */
 const IMPORTERS: readonly Importer[] = [
@@ -51,20 +52,20 @@ export function importTranscript(file: SourceFile): Contents {
   const log = createLog(file.placeOf);
   const conversations = importer.read(file.value, log);
   const stem = parse(file.path).name;
-  const sessions = conversations.flatMap(
-    ({ id: given, tools, entries, questions = [], recorded }, index): Session[] => {
-      const repaired = repairHistory(entries, log);
-      const messages = repaired.map(({ message }) => message);
-      if (messages.every(({ role }) => role === 'system')) {
-        log.count('Conversations with no user or assistant message skipped');
-        return [];
-      }
-      const fallback = conversations.length > 1 ? `${stem}-${index + 1}` : stem;
-      const id = given?.trim() ? given : fallback;
-      const probes = probesOf(questions, { session: id, entries: repaired, log });
-      return [{ id, tools, messages, probes, ...(recorded && { recorded }) }];
-    },
-  );
+  const sessions = conversations.flatMap((conversation, index): Session[] => {
+    const { id: given, tools, entries, questions = [] } = conversation;
+    const repaired = repairHistory(entries, log);
+    const messages = repaired.map(({ message }) => message);
+    if (messages.every(({ role }) => role === 'system')) {
+      log.count('Conversations with no user or assistant message skipped');
+      return [];
+    }
+    const fallback = conversations.length > 1 ? `${stem}-${index + 1}` : stem;
+    const id = given?.trim() ? given : fallback;
+    const probes = probesOf(questions, { session: id, entries: repaired, log });
+    const recorded = recordedOf(conversation, repaired);
+    return [{ id, tools, messages, probes, ...(recorded && { recorded }) }];
+  });
   if (sessions.length === 0) {
     throw new NoTranscript({
       place: file.path,

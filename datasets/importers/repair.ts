@@ -3,25 +3,27 @@ import type { Entry, ImportLog } from './importer.ts';
 
 const NO_RESULT = '[No result was recorded for this call.]';
 
+/** `position` is where it stood before the repair. A placeholder has none. */
+export type Repaired = Entry & { position?: number };
+
 /** A message, the results that follow it, and the ids of its calls that still lack one. */
 interface Group {
-  head: Entry;
-  results: Entry[];
+  head: Repaired;
+  results: Repaired[];
   open: string[];
 }
 
 /** Makes a history valid, counting each change. Ids may repeat: a result takes the nearest call. */
-export function repairHistory(entries: readonly Entry[], log: ImportLog): Entry[] {
+export function repairHistory(entries: readonly Entry[], log: ImportLog): Repaired[] {
   const groups: Group[] = [];
-  for (const { message, source } of entries) {
-    if (message.role === 'tool') attach({ message, source }, groups, log);
+  for (const [position, { message, source }] of entries.entries()) {
+    if (message.role === 'tool') attach({ message, source, position }, groups, log);
     else if (isEmpty(message)) {
       log.count(message.opaque ? 'Messages with only thinking skipped' : 'Empty messages skipped');
-      if (message.usage?.input) log.count('Billed calls left out with those messages');
     } else {
       const named = withCallIds(message, groups.length);
       const open = named.tool_calls?.map(({ id }) => id) ?? [];
-      groups.push({ head: { message: named, source }, results: [], open });
+      groups.push({ head: { message: named, source, position }, results: [], open });
     }
   }
   return groups.flatMap(({ head, results, open }) => {
@@ -43,7 +45,7 @@ function withCallIds(message: Message, position: number): Message {
   return { ...message, tool_calls };
 }
 
-function attach({ message, source }: Entry, groups: Group[], log: ImportLog): void {
+function attach({ message, ...place }: Repaired, groups: Group[], log: ImportLog): void {
   // A result without an id, as legacy function calls have, answers the call just before it.
   const id = message.tool_call_id?.trim() ? message.tool_call_id : groups.at(-1)?.open[0];
   const group = groups.findLast(({ open }) => id !== undefined && open.includes(id));
@@ -53,5 +55,5 @@ function attach({ message, source }: Entry, groups: Group[], log: ImportLog): vo
   }
   if (group !== groups.at(-1)) log.count('Late tool results moved up to their call');
   group.open.splice(group.open.indexOf(id), 1);
-  group.results.push({ message: { ...message, tool_call_id: id }, source });
+  group.results.push({ message: { ...message, tool_call_id: id }, ...place });
 }

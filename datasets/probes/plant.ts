@@ -38,7 +38,7 @@ export function plantFacts(
   // Seeded by content, so that renaming or reordering files leaves a baseline's probes as they are.
   const random = seededRandom(`${seed}:${fingerprint(text)}`);
   const plot: Plot = { messages, random, invent: createInventor(text, random), insertions: [] };
-  const spoken = indexesOf(messages, ['user', 'assistant', 'tool']).length;
+  const spoken = messages.filter(({ role }) => role !== 'system').length;
   const facts = count ?? Math.min(USUAL_FACTS, Math.ceil(spoken / 3));
   // One fact falls in each equal stretch of the session, so that no depth is favoured.
   const drafts = drawTypes(plot, facts).map((type, stretch) =>
@@ -59,8 +59,11 @@ export function plantFacts(
   };
 }
 
+/** A reply that is only calls takes no fact: with text, it would outlive a preset that removes its calls. */
 function indexesOf(messages: readonly Message[], roles: readonly Role[]): number[] {
-  return messages.flatMap(({ role }, index) => (roles.includes(role) ? [index] : []));
+  return messages.flatMap(({ role, content }, index) =>
+    roles.includes(role) && (role === 'tool' || content?.trim()) ? [index] : [],
+  );
 }
 
 /** The wordings that the session has messages for. An update takes two. */

@@ -1,54 +1,65 @@
 import type { Session } from '../../core/dataset.ts';
 import type { Usage } from '../../core/message.ts';
-import { firstRecordedCall, unloggedTokens } from '../../core/pricing/hidden-prefix.ts';
+import { unloggedTokens } from '../../core/pricing/hidden-prefix.ts';
 import { priceTrace } from '../../core/pricing/ledger.ts';
-import {
-  findSheet,
-  type PriceSheet,
-  priceUsage,
-  scaleFor,
-  unpriced,
-} from '../../core/pricing/prices.ts';
+import { findSheet, priceUsage, scaleFor, unpriced } from '../../core/pricing/prices.ts';
 import { TraceRecorder } from '../../core/pricing/trace-recorder.ts';
 import type { Bill, InputBill } from '../../core/records/bill.ts';
+import { addSpend } from '../../core/records/bundle.ts';
 import { Clock } from './clock.ts';
 
 const LONG_CACHE_SECONDS = 3600;
 
-/** Modelled beside recorded, for the unedited history on the log's own model. Needs usage. */
+interface Billed {
+  usage: Usage;
+  model?: string;
+}
+
+/** Modelled beside recorded, for the unedited history on the log's own models. Needs usage. */
 export function billOf(session: Session): Bill | undefined {
-  const first = session.messages[firstRecordedCall(session)]?.usage;
-  if (!first) return undefined;
-  const { model, compactions = 0, partial = false } = session.recorded ?? {};
-  const sheet = findSheet(model ?? '');
-  const recorded = session.messages.flatMap(({ role, usage }) =>
-    role === 'assistant' && usage?.input ? [usage] : [],
+  const {
+    model: usual,
+    compactions = 0,
+    partial = false,
+    otherCalls = [],
+  } = session.recorded ?? {};
+  const replies = session.messages.flatMap(({ role, usage, model = usual }) =>
+    role === 'assistant' && usage?.input ? [{ usage, model }] : [],
   );
+  const others = otherCalls.map(({ usage, model = usual }) => ({ usage, model }));
+  const all = [...replies, ...others];
+  if (all.length === 0) return undefined;
   // A log that never says what was cached would look several times dearer than its bill.
-  const tellsCache = recorded.some(({ cacheRead }) => cacheRead !== undefined);
-  const modelled = modelCalls(session, { first, sheet: sheet ?? unpriced(model ?? '') });
+  const priced = all.some(({ usage }) => usage.cacheRead !== undefined);
+  // Models share no cache, so each has a trace of its own.
+  const modelled = [...Map.groupBy(replies, ({ model }) => model)].flatMap(([model, [first]]) =>
+    modelCalls(session, first as Billed).map((usage) => ({ usage, model })),
+  );
   return {
     session: session.id,
-    model: model ?? null,
-    calls: recorded.length,
+    model: usual ?? null,
+    calls: all.length,
     compactions,
-    unloggedTokens: Math.round(unloggedTokens(session) * scaleFor(model ?? '').factor),
+    unloggedTokens: Math.round(unloggedTokens(session) * scaleFor(replies[0]?.model ?? '').factor),
     partial,
-    modelled: total(modelled, sheet),
-    recorded: total(recorded, tellsCache ? sheet : undefined),
+    modelled: total(modelled),
+    recorded: total(all, { priced }),
+    ...(others.length > 0 && { other: { calls: others.length, ...total(others, { priced }) } }),
   };
 }
 
-/** The first call also shows which cache the client writes to, and what was in it already. */
-function modelCalls(
-  session: Session,
-  { first, sheet }: { first: Usage; sheet: PriceSheet },
-): Usage[] {
-  const { tools, messages } = session;
+/** One model's calls. Its first also shows which cache the client writes to, and what was in it already. */
+function modelCalls(session: Session, { usage: first, model }: Billed): Usage[] {
+  const { tools, messages, recorded } = session;
+  const sheet = findSheet(model ?? '') ?? unpriced(model ?? '');
   const recorder = new TraceRecorder(unloggedTokens(session));
   const clock = new Clock();
   for (const [index, reply] of messages.entries()) {
-    if (reply.role === 'assistant' && reply.usage?.input) {
+    if (
+      reply.role === 'assistant' &&
+      reply.usage?.input &&
+      (reply.model ?? recorded?.model) === model
+    ) {
       const when = { turn: clock.turn, seconds: clock.seconds };
       const request = { tools, messages: messages.slice(0, index), reply };
       recorder.record({ purpose: 'agent', ...when, ...request });
@@ -65,11 +76,13 @@ function modelCalls(
   });
 }
 
-function total(calls: readonly Usage[], sheet: PriceSheet | undefined): InputBill {
+function total(calls: readonly Billed[], { priced = true } = {}): InputBill {
+  const costs = calls.map(({ usage, model = '' }) => {
+    const sheet = priced && findSheet(model);
+    return sheet ? priceUsage({ ...usage, output: 0 }, sheet) : null;
+  });
   return {
-    inputTokens: calls.reduce((sum, { input }) => sum + input, 0),
-    inputCostUsd: sheet
-      ? calls.reduce((sum, usage) => sum + priceUsage({ ...usage, output: 0 }, sheet), 0)
-      : null,
+    inputTokens: calls.reduce((sum, { usage }) => sum + usage.input, 0),
+    inputCostUsd: costs.reduce((sum, cost) => addSpend(sum, cost), 0),
   };
 }

@@ -1,7 +1,7 @@
 import { lostBy } from '../../assertions/score.ts';
 import { counted } from '../../core/counted.ts';
 import { dollars, percent, whole } from '../format.ts';
-import { hasResult, questionIds, type SavedRun } from '../saved-run.ts';
+import { clustersIn, hasResult, questionIds, type SavedRun } from '../saved-run.ts';
 import { type Drop, differenceOf, judgeDrops, TOLERATED_DROP } from '../stats/paired.ts';
 import { presetSummaries } from '../stats/preset-summary.ts';
 import { groups } from '../stats/rate.ts';
@@ -81,8 +81,13 @@ function recallChecks(pairs: Pair[], run: SavedRun): Check[] {
   const questions = questionIds(run.manifest);
   const nameOf = ({ preset, session }: Pair): string =>
     questions.has(session) ? `${preset} questions` : preset;
+  const clusters = clustersIn(run.manifest);
   const presets = groups(pairs, nameOf).map((own) =>
-    own.map((pair) => ({ ...pair, change: (pair.after ?? 0) - (pair.before ?? 0) })),
+    own.map((pair) => ({
+      ...pair,
+      cluster: clusters.get(pair.session),
+      change: (pair.after ?? 0) - (pair.before ?? 0),
+    })),
   );
   const sampled = run.manifest.model === 'reader' ? undefined : judgeDrops(presets);
   return presets.map((changes, index) => {

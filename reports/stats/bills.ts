@@ -7,11 +7,15 @@ import { sum } from './rate.ts';
 const MOST_ROWS = 100;
 const FEW_BILLS = 3;
 
-/** How far the modelled figure is above the recorded one, as a share of it. */
-export function errorsOf({ modelled, recorded }: Bill): { tokens: number; cost: number | null } {
-  const [ours, theirs] = [modelled.inputCostUsd, recorded.inputCostUsd];
+/** How far the modelled figure is above the recorded one, as a share of it, on the calls that both cover. */
+export function errorsOf({ modelled, recorded, other }: Bill): {
+  tokens: number;
+  cost: number | null;
+} {
+  const ours = modelled.inputCostUsd;
+  const theirs = recorded.inputCostUsd && recorded.inputCostUsd - (other?.inputCostUsd ?? 0);
   return {
-    tokens: modelled.inputTokens / recorded.inputTokens - 1,
+    tokens: modelled.inputTokens / (recorded.inputTokens - (other?.inputTokens ?? 0)) - 1 || 0,
     cost: ours !== null && theirs ? ours / theirs - 1 : null,
   };
 }
@@ -36,13 +40,16 @@ function errorTexts(bill: Bill): string[] {
 }
 
 function comparison(bill: Bill): string {
-  const { session, calls, compactions, modelled, recorded } = bill;
+  const { session, calls, compactions, modelled, recorded, other } = bill;
   const [tokens, cost] = errorTexts(bill).map((text) => (text === '-' ? '' : ` (${text})`));
   const caveat = ` The log has ${counted(compactions, 'compaction')}, so it was billed for less than the whole history.`;
   return (
     `${session}, unedited, ${counted(calls, 'call')} on ${modelOf(bill)}: ` +
     `input tokens ${whole(modelled.inputTokens)} modelled, ${whole(recorded.inputTokens)} recorded${tokens}; ` +
     `input cost ${money(modelled.inputCostUsd)} modelled, ${money(recorded.inputCostUsd)} recorded${cost}.` +
+    (other
+      ? ` The errors leave out ${counted(other.calls, 'call')} outside the history, of ${whole(other.inputTokens)} tokens.`
+      : '') +
     (compactions > 0 ? caveat : '')
   );
 }
@@ -98,7 +105,7 @@ export function billSection(bills: readonly Bill[]): string {
   });
   return section(
     'Modelled beside recorded',
-    "Input tokens and input cost of each unedited history, on the log's own model. The modelled figures use the first call's usage and no other. A log with a compaction was billed for less than the whole history, so it has no error.",
+    "Input tokens and input cost of each unedited history, on the log's own models. The modelled figures use the first call's usage and no other. Calls outside the history, such as abandoned ones, are recorded, and left out of the errors. A log with a compaction was billed for less than the whole history, so it has no error.",
     table([...header, 'Cost modelled', 'recorded', 'error'], rows),
     bills.length > MOST_ROWS && `The other ${bills.length - MOST_ROWS} are in summary.json.`,
     ...prefixNotes(bills).map((note) => plain(note, 1000)),

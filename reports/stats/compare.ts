@@ -17,9 +17,11 @@ export function compare(
     mean(trials.map((cell) => measure(cell, headlineOf(manifest)) ?? 0));
   const references = byProbe(reference);
   const changes = [...byProbe(preset)].flatMap(([key, trials]) => {
-    const { session, probe } = trials[0] as Cell;
+    const { session, cluster, probe } = trials[0] as Cell;
     const other = references.get(key);
-    return other ? [{ session, probe: probe.id, change: result(trials) - result(other) }] : [];
+    return other
+      ? [{ session, cluster, probe: probe.id, change: result(trials) - result(other) }]
+      : [];
   });
   return differenceOf(changes);
 }

@@ -1,9 +1,10 @@
 import { seededRandom } from '../../core/random.ts';
-import { groups, type Rate, rateOf, sum } from './rate.ts';
+import { clusterOf, groups, type Rate, rateOf, sum } from './rate.ts';
 
 /** One probe under two conditions: the second's result less the first's, from −1 to 1. */
 export interface Change {
   session: string;
+  cluster?: string;
   probe: string;
   change: number;
 }
@@ -48,7 +49,7 @@ const DRAWS = 5000;
 
 /** The chance of a total this low or lower, if each session's change were as likely to have gone the other way. */
 export function signFlipP(changes: readonly Change[]): number {
-  const totals = groups(changes, ({ session }) => session)
+  const totals = groups(changes, clusterOf)
     .map((own) => sum(own.map(({ change }) => change)))
     .filter((total) => Math.abs(total) > 1e-9);
   const observed = sum(totals) + 1e-9;

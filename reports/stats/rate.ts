@@ -3,6 +3,8 @@ import jStat from 'jstat';
 /** One cell's result, from 0 to 1. Null is unknown: it counts toward n, and widens the rate to a range. */
 export interface Observation {
   session: string;
+  /** Sessions of one cluster, such as forks of one parent, count as one. */
+  cluster?: string;
   probe: string;
   value: number | null;
 }
@@ -17,6 +19,9 @@ export interface Rate {
   /** 95%, clustered by session. */
   interval: [number, number];
 }
+
+export const clusterOf = ({ session, cluster }: Pick<Observation, 'session' | 'cluster'>): string =>
+  cluster ?? session;
 
 export const sum = (values: readonly number[]): number =>
   values.reduce((total, value) => total + value, 0);
@@ -57,8 +62,8 @@ function interval(clusters: number[][]): [number, number] {
 export function rateOf(observations: readonly Observation[]): Rate | null {
   if (observations.length === 0) return null;
   const clusters = (unknown: number): number[][] =>
-    groups(observations, ({ session }) => session).map((cells) =>
-      groups(cells, ({ probe }) => probe).map((trials) =>
+    groups(observations, clusterOf).map((cells) =>
+      groups(cells, ({ session, probe }) => `${session}\n${probe}`).map((trials) =>
         mean(trials.map(({ value }) => value ?? unknown)),
       ),
     );

@@ -1,9 +1,9 @@
-import type { Message } from '../../core/message.ts';
-import { type Fields, type Path, scalarText } from '../values.ts';
-import { fieldsOf, kindOf, responseOf } from './call-facts.ts';
-import { type ChatLog, findChatLogs, readChatLog } from './chat-logs.ts';
-import type { Conversation, Entry, Importer, ImportLog } from './importer.ts';
-import { readOpenAiMessage } from './openai-chat.ts';
+import type { Message } from '../../../core/message.ts';
+import { type Fields, type Path, scalarText } from '../../values.ts';
+import { fieldsOf, kindOf, responseOf } from '../call-facts.ts';
+import { type ChatLog, findChatLogs, readChatLog } from '../containers/chat-logs.ts';
+import type { Conversation, Entry, Importer, ImportLog } from '../importer.ts';
+import { readOpenAiMessage } from '../shapes/openai-chat.ts';
 import { withToolCalls } from './text-commands.ts';
 
 const COMMAND = /```(bash|mswea_bash_command)\s*\n.*?\n```/gs;

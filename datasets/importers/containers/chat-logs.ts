@@ -1,8 +1,8 @@
-import type { Tool } from '../../core/message.ts';
-import { type Fields, isFields, type Path, plain, scalarText } from '../values.ts';
-import { fieldsOf, responseOf } from './call-facts.ts';
-import { contentText } from './content.ts';
-import type { Conversation, Entry, ImportLog } from './importer.ts';
+import type { Tool } from '../../../core/message.ts';
+import { type Fields, isFields, type Path, plain, scalarText } from '../../values.ts';
+import { fieldsOf, responseOf } from '../call-facts.ts';
+import type { Conversation, Entry, ImportLog } from '../importer.ts';
+import { contentText } from '../shapes/content.ts';
 
 /** A list of chat messages, and the request body or wrapper that holds it. */
 export interface ChatLog {

@@ -1,8 +1,8 @@
-import type { ProbeType } from '../../core/dataset.ts';
-import type { Message } from '../../core/message.ts';
-import { type Fields, isFields, type Path, scalarText } from '../values.ts';
+import type { ProbeType } from '../../../core/dataset.ts';
+import type { Message } from '../../../core/message.ts';
+import { type Fields, isFields, type Path, scalarText } from '../../values.ts';
+import type { Conversation, Entry, Importer, ImportLog, Labelled } from '../importer.ts';
 import { isoTime, listAt, recordsOf, stamped, textAt } from './benchmark.ts';
-import type { Conversation, Entry, Importer, ImportLog, Labelled } from './importer.ts';
 
 const PROMPT =
   'This is a long chat between two people. Each message opens with its date and its speaker. Answer questions on it briefly. If it does not say, say so.';

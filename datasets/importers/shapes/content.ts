@@ -1,5 +1,5 @@
-import { isFields, scalarText } from '../values.ts';
-import type { ImportLog } from './importer.ts';
+import { isFields, scalarText } from '../../values.ts';
+import type { ImportLog } from '../importer.ts';
 
 const MEDIA: Record<string, string> = {
   image: 'image',

@@ -2,15 +2,15 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { testsMemory } from '../../core/dataset.ts';
-import { play } from '../../test/support/harness.ts';
-import { checkDataset } from '../check/check.ts';
-import { writeDataset } from '../files/write.ts';
-import { loadDataset } from '../load.ts';
+import { testsMemory } from '../../../core/dataset.ts';
+import { play } from '../../../test/support/harness.ts';
+import { checkDataset } from '../../check/check.ts';
+import { writeDataset } from '../../files/write.ts';
+import { loadDataset } from '../../load.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'benchmarks-'));
 afterAll(() => rmSync(folder, { recursive: true }));
-const fixture = (name) => join(import.meta.dirname, '../../test/fixtures/benchmarks', name);
+const fixture = (name) => join(import.meta.dirname, '../../../test/fixtures/benchmarks', name);
 const load = (name, text) => {
   writeFileSync(join(folder, name), text);
   return loadDataset(join(folder, name));

@@ -1,9 +1,9 @@
-import type { Probe } from '../../core/dataset.ts';
-import { mentions } from '../../core/matching/mentions.ts';
-import { textOf } from '../../core/message.ts';
-import { rivalFinder } from '../probes/rival-values.ts';
-import { type Fields, isFields, isIsoTime, type Path, scalarText } from '../values.ts';
-import type { Entry, ImportLog, Labelled } from './importer.ts';
+import type { Probe } from '../../../core/dataset.ts';
+import { mentions } from '../../../core/matching/mentions.ts';
+import { textOf } from '../../../core/message.ts';
+import { rivalFinder } from '../../probes/rival-values.ts';
+import { type Fields, isFields, isIsoTime, type Path, scalarText } from '../../values.ts';
+import type { Entry, ImportLog, Labelled } from '../importer.ts';
 
 /** A value with the way to it, so that an error can name its line. */
 export interface Located {

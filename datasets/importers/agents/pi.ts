@@ -1,10 +1,10 @@
-import type { Message } from '../../core/message.ts';
-import { toolCall } from '../../models/backend.ts';
-import { type Fields, isFields, type Path, plain, scalarText } from '../values.ts';
-import { fieldsOf, kindOf, readCallUsage, readTime } from './call-facts.ts';
-import { contentText } from './content.ts';
-import type { Conversation, Entry, Importer, ImportLog } from './importer.ts';
-import { readOpenAiMessage } from './openai-chat.ts';
+import type { Message } from '../../../core/message.ts';
+import { toolCall } from '../../../models/backend.ts';
+import { type Fields, isFields, type Path, plain, scalarText } from '../../values.ts';
+import { fieldsOf, kindOf, readCallUsage, readTime } from '../call-facts.ts';
+import type { Conversation, Entry, Importer, ImportLog } from '../importer.ts';
+import { contentText } from '../shapes/content.ts';
+import { readOpenAiMessage } from '../shapes/openai-chat.ts';
 
 /** Sessions of the pi coding agent: a list of records, or in newer versions a tree of them. */
 export const pi: Importer = {

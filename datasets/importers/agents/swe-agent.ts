@@ -1,9 +1,9 @@
-import { inputOf } from '../../core/message.ts';
-import { type Fields, scalarText } from '../values.ts';
-import { fieldsOf } from './call-facts.ts';
-import { type ChatLog, findChatLogs, readChatLog } from './chat-logs.ts';
-import type { Conversation, Entry, Importer, ImportLog } from './importer.ts';
-import { readOpenAiMessage } from './openai-chat.ts';
+import { inputOf } from '../../../core/message.ts';
+import { type Fields, scalarText } from '../../values.ts';
+import { fieldsOf } from '../call-facts.ts';
+import { type ChatLog, findChatLogs, readChatLog } from '../containers/chat-logs.ts';
+import type { Conversation, Entry, Importer, ImportLog } from '../importer.ts';
+import { readOpenAiMessage } from '../shapes/openai-chat.ts';
 import { withToolCalls } from './text-commands.ts';
 
 /** Labels, and copies of what `content` and `tool_calls` hold. */

@@ -1,10 +1,10 @@
-import { suggest } from '../../core/errors.ts';
-import type { Message, Role, ToolCall } from '../../core/message.ts';
-import { type Fields, isFields, type Path, scalarText } from '../values.ts';
-import { readCallUsage, readTime } from './call-facts.ts';
-import { findChatLogs, readChatLog } from './chat-logs.ts';
+import { suggest } from '../../../core/errors.ts';
+import type { Message, Role, ToolCall } from '../../../core/message.ts';
+import { type Fields, isFields, type Path, scalarText } from '../../values.ts';
+import { readCallUsage, readTime } from '../call-facts.ts';
+import { findChatLogs, readChatLog } from '../containers/chat-logs.ts';
+import type { Importer, ImportLog } from '../importer.ts';
 import { contentText, isPart } from './content.ts';
-import type { Importer, ImportLog } from './importer.ts';
 
 const ROLES = new Map<string, Role>([
   ['system', 'system'],

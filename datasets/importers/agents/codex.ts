@@ -1,9 +1,9 @@
-import type { Message, ToolCall, Usage } from '../../core/message.ts';
-import { type Fields, isFields, type Path, plain, scalarText } from '../values.ts';
-import { fieldsOf, kindOf, readCallUsage, readTime } from './call-facts.ts';
-import { contentText } from './content.ts';
-import type { Conversation, Entry, Importer, ImportLog } from './importer.ts';
-import { readOpenAiMessage } from './openai-chat.ts';
+import type { Message, ToolCall, Usage } from '../../../core/message.ts';
+import { type Fields, isFields, type Path, plain, scalarText } from '../../values.ts';
+import { fieldsOf, kindOf, readCallUsage, readTime } from '../call-facts.ts';
+import type { Conversation, Entry, Importer, ImportLog } from '../importer.ts';
+import { contentText } from '../shapes/content.ts';
+import { readOpenAiMessage } from '../shapes/openai-chat.ts';
 
 /** Codex CLI rollouts: `{timestamp, type, payload}` lines, or the bare items of older versions. */
 export const codex: Importer = {

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratch } from '../../test/fixtures/datasets/scratch.ts';
-import { loadDataset } from '../load.ts';
+import { scratch } from '../../../test/fixtures/datasets/scratch.ts';
+import { loadDataset } from '../../load.ts';
 
 const { save } = scratch();
 const run = (command) => `THOUGHT: next.\n\n\`\`\`bash\n${command}\n\`\`\``;

@@ -1,8 +1,8 @@
-import type { Usage } from '../../core/message.ts';
-import { type Fields, isFields, scalarText } from '../values.ts';
-import { splitMessage } from './anthropic-messages.ts';
-import { fieldsOf, kindOf } from './call-facts.ts';
-import type { Conversation, Importer, ImportLog } from './importer.ts';
+import type { Usage } from '../../../core/message.ts';
+import { type Fields, isFields, scalarText } from '../../values.ts';
+import { fieldsOf, kindOf } from '../call-facts.ts';
+import type { Conversation, Importer, ImportLog } from '../importer.ts';
+import { splitMessage } from '../shapes/anthropic-messages.ts';
 
 /** One record of the log, and its place in the file. */
 interface Line {

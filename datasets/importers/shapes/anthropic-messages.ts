@@ -1,10 +1,10 @@
-import type { Message } from '../../core/message.ts';
-import { type Fields, isFields, type Path, plain, scalarText } from '../values.ts';
-import { type ChatLog, findChatLogs, readChatLog } from './chat-logs.ts';
+import type { Message } from '../../../core/message.ts';
+import { type Fields, isFields, type Path, plain, scalarText } from '../../values.ts';
+import { type ChatLog, findChatLogs, readChatLog } from '../containers/chat-logs.ts';
+import type { Entry, Importer, ImportLog } from '../importer.ts';
+import { repairHistory } from '../repair.ts';
 import { contentText } from './content.ts';
-import type { Entry, Importer, ImportLog } from './importer.ts';
 import { readOpenAiMessage } from './openai-chat.ts';
-import { repairHistory } from './repair.ts';
 
 const OWN_BLOCKS = /tool_use$|tool_result$|thinking$|^image$|^document$/;
 

@@ -1,7 +1,7 @@
-import type { Message } from '../../core/message.ts';
-import { type Fields, isFields, type Path, scalarText } from '../values.ts';
+import type { Message } from '../../../core/message.ts';
+import { type Fields, isFields, type Path, scalarText } from '../../values.ts';
+import type { Conversation, Entry, Importer, ImportLog, Labelled } from '../importer.ts';
 import { isoTime, listAt, recordsOf, stamped, textAt } from './benchmark.ts';
-import type { Conversation, Entry, Importer, ImportLog, Labelled } from './importer.ts';
 
 const PROMPT =
   'These are your past chats with a user. Each message opens with its date. Answer their questions briefly. If the chats do not say, say so.';

@@ -1,5 +1,5 @@
-import { toolCall } from '../../models/backend.ts';
-import type { Entry, ImportLog } from './importer.ts';
+import { toolCall } from '../../../models/backend.ts';
+import type { Entry, ImportLog } from '../importer.ts';
 
 /**
  * For agents that write commands in their text and get the output as a `user` message, which no

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { fixture, scratch } from '../../test/fixtures/datasets/scratch.ts';
-import { readSourceFile } from '../files/document.ts';
-import { noteText } from '../notes.ts';
-import { importTranscript } from './index.ts';
+import { fixture, scratch } from '../../../test/fixtures/datasets/scratch.ts';
+import { readSourceFile } from '../../files/document.ts';
+import { noteText } from '../../notes.ts';
+import { importTranscript } from '../index.ts';
 
 const { save } = scratch();
 const jsonl = (lines) => save('log.jsonl', lines.map((line) => JSON.stringify(line)).join('\n'));
