@@ -11,7 +11,9 @@ import {
   findCredentials,
   redactSessions,
 } from '../datasets/check/credentials.ts';
-import { formatOf, writeDataset } from '../datasets/files/write.ts';
+import { MOST_LOG_BYTES } from '../datasets/files/document.ts';
+import { formatOf } from '../datasets/files/formats.ts';
+import { writeDataset } from '../datasets/files/write.ts';
 import { loadDataset } from '../datasets/load.ts';
 import { addProbes, checkCounts } from '../datasets/probes/add-probes.ts';
 import { withUniqueIds } from '../datasets/unique-ids.ts';
@@ -98,7 +100,7 @@ async function importFiles(files: string[], options: ImportOptions): Promise<voi
   const screened = screen(unique.sessions, options);
   const { sessions, notes } = await addProbes(screened.sessions, { plant, mine, model, seed });
   writeDataset(out, { sessions });
-  const warnings = [...screened.notes, ...corpusWarning(sessions), ...sizeWarning(out)];
+  const warnings = [...screened.notes, ...corpusWarning(sessions), ...sizeWarning(out, sessions)];
   const wrote = `Wrote ${out}: ${sizeOf(sessions)}`;
   console.log([...lines, ...unique.notes, ...notes, ...warnings, wrote].join('\n'));
 }
@@ -121,11 +123,23 @@ function corpusWarning(sessions: readonly Session[]): string[] {
   ];
 }
 
-function sizeWarning(out: string): string[] {
-  const limit = /\.ya?ml$/i.test(out) ? MOST_YAML_BYTES : MOST_BYTES;
-  if (statSync(out).size <= limit) return [];
-  const remedy = limit < MOST_BYTES ? 'Write .jsonl instead' : 'Import fewer files at a time';
-  return [`WARNING, ${out} is over ${megabytes(limit)}, too big to be read back. ${remedy}.`];
+function sizeWarning(out: string, sessions: readonly Session[]): string[] {
+  const warn = (what: string, limit: number, remedy: string): string[] => [
+    `WARNING, ${what} is over ${megabytes(limit)}, too big to be read back. ${remedy}.`,
+  ];
+  const { size } = statSync(out);
+  if (!/\.jsonl$/i.test(out)) {
+    const limit = /\.json$/i.test(out) ? MOST_BYTES : MOST_YAML_BYTES;
+    return size > limit ? warn(out, limit, 'Write .jsonl instead') : [];
+  }
+  if (size > MOST_LOG_BYTES) return warn(out, MOST_LOG_BYTES, 'Import fewer files at a time');
+  const long = size > MOST_BYTES && sessions.find((session) => lineBytes(session) > MOST_BYTES);
+  return long ? warn(`session "${long.id}"`, MOST_BYTES, 'Split its log') : [];
+}
+
+function lineBytes({ messages, recorded, tools }: Session): number {
+  const parts = [...messages, recorded ?? {}, tools];
+  return parts.reduce<number>((sum, part) => sum + Buffer.byteLength(JSON.stringify(part)), 0);
 }
 
 function sizeOf(sessions: readonly Session[]): string {

@@ -2,16 +2,11 @@ import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Dataset, Session } from '../core/dataset.ts';
 import { InputError, suggest } from '../core/errors.ts';
-import { isDatasetFile, readDatasetFile } from './files/dataset-file.ts';
-import { readSourceFile } from './files/document.ts';
+import { readAnyFile } from './files/any-file.ts';
 import { isLabFolder, readLabFolder } from './files/lab-folder.ts';
-import { readQaCsv } from './files/qa-csv.ts';
-import { isSquad, readSquad } from './files/squad.ts';
 import { readTranscriptFolder } from './files/transcript-folder.ts';
-import { importTranscript } from './importers/index.ts';
 import { type Contents, noteText } from './notes.ts';
 import { addProbes, checkCounts, type ProbeOptions } from './probes/add-probes.ts';
-import { questionSession } from './questions.ts';
 
 export interface LoadOptions extends ProbeOptions {
   /** The folder that a relative path starts from; default the working directory. */
@@ -42,7 +37,7 @@ export function isLab(source: string, baseDir?: string): boolean {
 export async function loadDataset(source: string, options: LoadOptions = {}): Promise<Dataset> {
   checkCounts(options);
   const build = isBundled(source) && BUNDLED[source];
-  const contents = build ? { sessions: await build(), notes: [] } : readPath(source, options);
+  const contents = build ? { sessions: await build(), notes: [] } : await readPath(source, options);
   const { sessions, notes } = await addProbes(contents.sessions, options);
   return { source, sessions, notes: [...contents.notes.map(noteText), ...notes] };
 }
@@ -52,7 +47,10 @@ function pathOf(source: string, baseDir: string | undefined): string {
 }
 
 /** Reads a file or a folder as it is, adding no probes. */
-export function readPath(source: string, { baseDir, except }: LoadOptions): Contents {
+export async function readPath(
+  source: string,
+  { baseDir, except }: LoadOptions,
+): Promise<Contents> {
   const path = pathOf(source, baseDir);
   if (isLabFolder(path)) return readLabFolder(path);
   if (/^[\w-]*$/.test(source) && !existsSync(path)) {
@@ -63,20 +61,5 @@ export function readPath(source: string, { baseDir, except }: LoadOptions): Cont
     });
   }
   const isFolder = existsSync(path) && statSync(path).isDirectory();
-  return isFolder ? readTranscriptFolder(path, { read: readFile, except }) : readFile(path);
-}
-
-function readFile(path: string): Contents {
-  const table = readQaCsv(path);
-  if (table) return table;
-  const file = readSourceFile(path);
-  if (isSquad(file.value)) {
-    const { corpus, questions, notes } = readSquad(file);
-    if (questions.length === 0) {
-      const remedy = 'Give a paragraph some `qas` with answers.';
-      throw new InputError({ place: path, cause: 'this holds no usable question.', remedy });
-    }
-    return { sessions: questions.map((question) => questionSession(question, corpus)), notes };
-  }
-  return isDatasetFile(file.value) ? readDatasetFile(file) : importTranscript(file);
+  return isFolder ? readTranscriptFolder(path, { read: readAnyFile, except }) : readAnyFile(path);
 }

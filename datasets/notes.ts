@@ -7,6 +7,8 @@ export interface Count {
   count: number;
   /** How to say it of a single file, where that is a sentence of its own. */
   sentence?: string;
+  /** Where to look, such as "lines 4, 9". */
+  where?: string;
 }
 
 export type Note = string | Count;
@@ -18,5 +20,6 @@ export interface Contents {
 }
 
 export function noteText(note: Note): string {
-  return typeof note === 'string' ? note : (note.sentence ?? `${note.what}: ${note.count}.`);
+  if (typeof note === 'string') return note;
+  return note.sentence ?? `${note.what}: ${note.count}${note.where ? ` (${note.where})` : ''}.`;
 }

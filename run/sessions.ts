@@ -30,7 +30,7 @@ function credentialWarning(sessions: readonly Session[]): string[] {
 
 /** A big folder has dozens of counts of what was skipped or repaired, which would bury the result. */
 function withFewCounts(notes: readonly Note[]): Note[] {
-  const counts = notes.filter((note) => typeof note !== 'string' && !note.sentence);
+  const counts = notes.filter((note) => typeof note !== 'string' && !note.sentence && !note.where);
   if (counts.length <= MOST_COUNTS) return [...notes];
   const rest = `\`context-evals check\` lists ${counts.length} counts of what was read, skipped or repaired.`;
   return [...notes.filter((note) => !counts.includes(note)), rest];
@@ -38,7 +38,7 @@ function withFewCounts(notes: readonly Note[]): Note[] {
 
 async function loadSource(source: string, baseDir: string): Promise<Dataset> {
   if (isBundled(source)) return loadDataset(source);
-  const given = readPath(source, { baseDir });
+  const given = await readPath(source, { baseDir });
   const added = await addProbes(given.sessions, {});
   const dataset = { source, sessions: added.sessions, notes: [] };
   const editable =

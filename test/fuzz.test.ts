@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { gzipSync, zstdCompressSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { InputError } from '../core/errors.ts';
 import { seededRandom } from '../core/random.ts';
@@ -182,6 +183,20 @@ test.each(Object.keys(SAMPLES))(
   },
   120_000,
 );
+
+test.each([
+  ['gz', gzipSync],
+  ['zst', zstdCompressSync],
+])('a damaged .%s archive gives a dataset or an InputError', async (type, pack) => {
+  const [path, random] = [join(folder, `log.jsonl.${type}`), seededRandom(type)];
+  const packed = Buffer.concat(SAMPLES['claude.jsonl'].split(/^/m).map((line) => pack(line)));
+  const outcomes = new Set();
+  for (let round = 0; round < ROUNDS; round++) {
+    const bytes = Buffer.from(mutateText(packed.toString('latin1'), random), 'latin1');
+    outcomes.add(await survives(path, bytes, () => loadDataset(path, { plant: 0 })));
+  }
+  expect(outcomes.size).toBe(2);
+});
 
 test('a damaged score sheet gives scores or an InputError', async () => {
   const session = smallSession();

@@ -1,6 +1,7 @@
 // Usage: npm run bench [-- NAME], or npm run bench -- scaling PRESET...
 import { cpus } from 'node:os';
 import { counting } from './counting.ts';
+import { importing } from './importing.ts';
 import type { Figure } from './measure.ts';
 import { modes } from './modes.ts';
 import { runtime } from './runtime.ts';
@@ -17,6 +18,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   scaling,
   memory,
   modes,
+  import: importing,
 };
 
 const [name, ...args] = process.argv.slice(2);

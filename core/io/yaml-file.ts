@@ -1,5 +1,6 @@
 import * as YAML from 'yaml';
 import { InputError, messageOf } from '../errors.ts';
+import { needRoom } from './memory.ts';
 import { MOST_DEPTH, megabytes, readText, tooDeep } from './read-text.ts';
 
 /** The YAML parser needs many times a file's size in memory. */
@@ -84,7 +85,9 @@ function* tokensOf(
 ): Generator<YAML.CST.Token> {
   const parser = new YAML.Parser(lines.addNewLine);
   lines.addNewLine(0);
+  let count = 0;
   for (const lexeme of new YAML.Lexer().lex(text)) {
+    if (++count % 50_000 === 0) needRoom(0, placeAt(parser.offset));
     yield* parser.next(lexeme);
     // The stack also holds the document and the scalar being read.
     if (parser.stack.length > MOST_DEPTH + 2) throw tooDeep(placeAt(parser.offset));

@@ -10,7 +10,7 @@ import { origins } from '../origins.ts';
 import { corpusBeside, readQuestion } from '../questions.ts';
 import { fileSchema, parseAt, type SessionEntry, sessionSchema } from '../schema.ts';
 import { type Fields, isFields, type Path, scalarText } from '../values.ts';
-import { type SourceFile, uncut } from './document.ts';
+import { type SourceFile, undamaged } from './document.ts';
 
 export const VERSION = 1;
 
@@ -37,7 +37,7 @@ function isHeader(record: Fields): boolean {
 export function readDatasetFile(file: SourceFile, given?: Corpus): Contents {
   const refuse: Refuse = (path, cause, remedy) =>
     new InputError({ place: file.placeOf(path), cause, remedy });
-  const records = recordsOf(uncut(file), refuse);
+  const records = recordsOf(undamaged(file), refuse);
   const folder = records.find(({ kind }) => kind === 'corpus');
   const { corpus, notes }: { corpus?: Corpus; notes: Note[] } = folder
     ? corpusBeside(file.path, String(folder.value), file.placeOf(folder.path))

@@ -2,10 +2,10 @@ import { truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { MOST_BYTES } from '../../core/io/read-text.ts';
 import { scratch } from '../../test/fixtures/datasets/scratch.ts';
-import { readSourceFile } from './document.ts';
+import { readSourceFile, undamaged } from './document.ts';
 
 const { save } = scratch();
-const read = (name, text) => readSourceFile(save(name, text));
+const read = (name, text) => undamaged(readSourceFile(save(name, text)));
 const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
 const chain = (count, items) =>
   Array.from(
@@ -16,6 +16,8 @@ const chain = (count, items) =>
 test.each([
   ['a.json', nested(100_000), /:1 .*nested more than 200/],
   ['a.jsonl', `{}\n${nested(201)}\n{}`, /:2 .*nested more than 200/],
+  ['a.jsonl', '```json\n{}\n{}\n```', /code fence/],
+  ['a.json', '[\n{}\n{}\n]', /:3 .*not valid JSON/],
   ['a.yaml', `a: ${nested(100_000)}`, /nested more than 200/],
   ['a.yaml', `${'- '.repeat(100_000)}x`, /nested more than 200/],
   ['a.yaml', chain(30, 9), /aliases expand too far/],
@@ -33,12 +35,12 @@ test.each([
   expect(() => read(name, text)).toThrow(message);
 });
 
-test('reads up to the limits, and refuses a larger file by its size alone', () => {
+test('reads up to the limits, and refuses a longer line', () => {
   expect(JSON.stringify(read('a.json', nested(200)).value)).toBe(nested(200));
   expect(read('a.yaml', chain(3, 1)).value.a2).toEqual([[['x']]]);
   const path = save('big.jsonl', '');
   truncateSync(path, MOST_BYTES + 1);
-  expect(() => readSourceFile(path)).toThrow(/is 257 MB, and the limit is 256 MB/);
+  expect(() => readSourceFile(path)).toThrow(/:1 .*line is over 256 MB/);
 });
 
 test('keeps the spelling of numbers, and finds the line of a value', () => {

@@ -1,11 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { findNodeAtLocation, type JSONPath, type Node, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation, type JSONPath, type Node, parseTree, visit } from 'jsonc-parser';
+import { InputError, messageOf } from '../../core/errors.ts';
+import { needRoom } from '../../core/io/memory.ts';
 import { MOST_DEPTH, tooDeep } from '../../core/io/read-text.ts';
 import { type Fields, type Path, Spelled } from '../values.ts';
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 /** Stands in for a number while it is parsed. It is random, so that no file holds it. */
 const SPELLED = randomUUID();
+/** About the most memory that a parsed value takes, apart from its text. */
+const VALUE_BYTES = 64;
+/** Smaller texts are covered by their reader's checks. */
+const LARGE = 2 ** 20;
+/** A syntax tree takes many times the memory of its text. */
+const LARGEST_TREE = 32 * 2 ** 20;
 
 /** The index of the quote that closes the string opened at `start`. */
 function endOfString(text: string, start: number): number {
@@ -34,10 +42,13 @@ export function tryJson(
   const pieces: string[] = [];
   let copied = 0;
   let depth = 0;
+  let values = 0;
   for (let at = 0; at < text.length; at++) {
     const char = text[at] as string;
     if (char === '"') at = endOfString(text, at);
+    else if (char === ',') values++;
     else if (char === '[' || char === '{') {
+      values++;
       if (++depth > MOST_DEPTH) throw tooDeep(placeOf(lineAt(text, at)));
     } else if (char === ']' || char === '}') depth--;
     else if (char === '-' || (char >= '0' && char <= '9')) {
@@ -47,10 +58,13 @@ export function tryJson(
       if (source !== String(Number(source))) {
         pieces.push(text.slice(copied, at), `{"${SPELLED}":"${source}"}`);
         copied = at + source.length;
+        if (pieces.length % LARGE === 0) needRoom(pieces.length * 2 * VALUE_BYTES, placeOf(1));
       }
       at += source.length - 1;
     }
   }
+  if (text.length > LARGE)
+    needRoom(text.length + (values + 2 * pieces.length) * VALUE_BYTES, placeOf(1));
   try {
     if (pieces.length === 0) return { value: JSON.parse(text) };
     return { value: withSpellings(JSON.parse(pieces.join('') + text.slice(copied))) };
@@ -68,13 +82,60 @@ function withSpellings(value: unknown): unknown {
   return value;
 }
 
+/** Why the text is not JSON. Undefined where it is JSON, or merely stops early. */
+export function jsonFault(text: string): string | undefined {
+  try {
+    JSON.parse(text);
+    return undefined;
+  } catch (error) {
+    const message = messageOf(error);
+    const position = Number(/ JSON at position (\d+)/.exec(message)?.[1]);
+    if (message.startsWith('Unexpected end') || position >= text.length) return undefined;
+    return message.replace(/( in JSON)? at position \d+.*|, (\.\.\.)?".*/s, '');
+  }
+}
+
+/** The error for text that `tryJson` did not take. */
+export function notJson(path: string, text: string, firstLine: number): InputError {
+  if (text.includes('\0')) {
+    const [place, remedy] = [`${path}:${firstLine}`, 'Repair or remove it.'];
+    return new InputError({ place, cause: 'the line holds zero bytes.', remedy });
+  }
+  const body = text.trimEnd();
+  const fault = jsonFault(body);
+  let line = 0;
+  try {
+    // JSON.parse does not always give a position.
+    const onError = (_code: number, _at: number, _length: number, at: number): never => {
+      line = at;
+      throw new Error('Only the first fault counts.');
+    };
+    visit(body, { onError }, { disallowComments: true });
+  } catch {
+    // The line is known.
+  }
+  return new InputError({
+    place: `${path}:${firstLine + line}`,
+    cause: `not valid JSON: ${fault ?? 'it stops in the middle of a value'}.`,
+    remedy: fault
+      ? 'Use double quotes, and no comments or trailing commas. A YAML file needs a .yaml name.'
+      : 'Export it again, or close what is left open.',
+  });
+}
+
 /** Finds the line of a value in valid JSON, or of its nearest ancestor. The first use parses the text. */
-export function lineFinder(text: string): (path: Path) => number {
+export function placeFinder(file: string, text: string): (path: Path) => string {
+  if (text.length > LARGEST_TREE) return byKeys(file);
   let root: Node | undefined;
-  return function lineOf(path): number {
+  return function placeOf(path): string {
     root ??= parseTree(text) as Node;
     const node = findNodeAtLocation(root, path as JSONPath);
-    if (!node) return lineOf(path.slice(0, -1));
-    return lineAt(text, node.parent?.type === 'property' ? node.parent.offset : node.offset);
+    if (!node) return placeOf(path.slice(0, -1));
+    const { offset } = node.parent?.type === 'property' ? node.parent : node;
+    return `${file}:${lineAt(text, offset)}`;
   };
+}
+
+function byKeys(file: string): (path: Path) => string {
+  return (path) => (path.length > 0 ? `${file}, at ${path.join('.')}:` : file);
 }

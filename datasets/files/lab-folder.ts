@@ -14,7 +14,7 @@ import { addPredictions } from '../probes/planted-facts.ts';
 import { parseAt } from '../schema.ts';
 import { isFields, type Path } from '../values.ts';
 import { readDatasetFile } from './dataset-file.ts';
-import { readSourceFile, type SourceFile, uncut } from './document.ts';
+import { readSourceFile, type SourceFile, undamaged } from './document.ts';
 
 const DATA_FILE = /\.(jsonl?|ya?ml)$/i;
 /** What file managers and editors leave behind. */
@@ -111,7 +111,7 @@ function filesOf(folder: string, part: string, notes: Note[]): Map<string, strin
   return files;
 }
 
-const readWhole = (path: string): SourceFile => uncut(readSourceFile(path));
+const readWhole = (path: string): SourceFile => undamaged(readSourceFile(path));
 
 function listOf(file: SourceFile, what: string, value = file.value): unknown[] {
   if (Array.isArray(value) && value.length > 0) return value;

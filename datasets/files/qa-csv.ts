@@ -91,11 +91,8 @@ export function readQaCsv(path: string): Contents | undefined {
 }
 
 function tableIn(path: string): CsvTable | undefined {
-  if (/\.(jsonl?|ndjson|ya?ml)$/i.test(path)) return undefined;
-  const text = readText(path);
   const isNamedCsv = /\.[ct]sv$/i.test(path);
-  if (!isNamedCsv && /^\s*[[{]/.test(text)) return undefined;
-  const table = readCsv(text, path, isHeader);
+  const table = readCsv(readText(path), path, isHeader);
   if (table || !isNamedCsv) return table;
   throw new InputError({
     place: path,

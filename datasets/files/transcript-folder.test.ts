@@ -1,5 +1,6 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gzipSync, zstdCompressSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { scratch } from '../../test/fixtures/datasets/scratch.ts';
 import { loadDataset } from '../load.ts';
@@ -35,9 +36,31 @@ test('reads a tree in order, under unique ids, and names what it leaves', async 
   ]);
 });
 
-test('refuses a damaged transcript, and a folder with none', async () => {
+test('names damaged lines and files, and reads the rest', async () => {
   const line = JSON.stringify(CHAT[0]);
-  const damaged = make('damaged', { 'a.json': CHAT, 'b.jsonl': `${line}\n{oops}\n${line}` });
-  await expect(loadDataset(damaged)).rejects.toThrow(/b\.jsonl:2 .*not valid JSON/);
+  const dir = make('damaged', {
+    'a.json': `[${line},`,
+    'b.jsonl': `${line}\n{oops}\n${line}`,
+    'c.jsonl': '\0'.repeat(99),
+    'd.jsonl': '',
+    'e.jsonl': `{"id":"e","messages":[${line}],"probes":[]}\n{oops}`,
+  });
+  writeFileSync(join(dir, 'f.jsonl.gz'), gzipSync(line).subarray(0, 11));
+  writeFileSync(join(dir, 'g.jsonl.zst'), zstdCompressSync(`\0${line}\n${line}`));
+  const { sessions, notes } = await loadDataset(dir, { plant: 0 });
+  expect(sessions.map(({ id, messages }) => [id, messages.length])).toEqual([
+    ['b', 2],
+    ['g', 2],
+  ]);
+  expect(notes.slice(2)).toEqual([
+    expect.stringMatching(/^Damaged lines.*: 2 \(b.jsonl line 2; g.jsonl.zst line 1\)/),
+    expect.stringMatching(
+      /not be read: 4 \(a.json:1 not valid JSON.*; c.jsonl it holds zero.*; e.jsonl:2 .*; f.jsonl.gz the archive is cut off\)/,
+    ),
+    'Skipped as no transcript: 1 (d.jsonl).',
+  ]);
+});
+
+test('refuses a folder with no transcript', async () => {
   await expect(loadDataset(make('none', { 'a.md': 'x' }))).rejects.toThrow(/no transcript.*a\.md/);
 });

@@ -1,8 +1,11 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { accessSync, constants, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { counted } from '../../core/counted.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { entriesUnder } from '../../core/io/files.ts';
+import { OutOfRoom } from '../../core/io/memory.ts';
+import { headOf, unpackedName } from '../../core/io/read-bytes.ts';
+import { MOST_BYTES } from '../../core/io/read-text.ts';
 import { NoTranscript } from '../importers/index.ts';
 import type { Contents, Note } from '../notes.ts';
 import { withUniqueIds } from '../unique-ids.ts';
@@ -12,52 +15,71 @@ const DATA_NAME = /\.(jsonl?|ndjson|ya?ml|traj|[ct]sv)$/i;
 const NEVER_LOGS = /^(\.git|node_modules|__MACOSX)$|^\._/;
 /** What tells a damaged transcript or dataset from some other file that cannot be read. */
 const TELLTALE =
-  /"(?:role|messages|sessionId|parentUuid|payload|traj|trajectory|history|speaker|haystack_\w+|qas?|probes)"\s*:|^[\s{-]*(?:role|sessions|questions):/m;
+  /"(?:role|messages|sessionId|parentUuid|payload|traj|trajectory|history|speaker|haystack_\w+|qas?|probes|contents|parts|conversations|steps|resourceSpans|(?:span|trace)(?:Id|_id)|run_type)"\s*:|^[\s{-]*(?:role|sessions|questions):/m;
 const NAMED = 5;
+const UNREAD_NAMED = 20;
 
-/** The ASCII of a file's start, whether it is UTF-8 or UTF-16. */
-function headOf(path: string): string {
-  try {
-    const bytes = Buffer.alloc(65_536);
-    const file = openSync(path, 'r');
-    const length = readSync(file, bytes);
-    closeSync(file);
-    return bytes.toString('latin1', 0, length).replace(/[^\n -~]/g, '');
-  } catch (error) {
-    const cause = `this cannot be read (${messageOf(error)}).`;
-    throw new InputError({ place: path, cause, remedy: 'Check its permissions, or move it away.' });
-  }
-}
+type Read = (path: string) => Promise<Contents>;
 
-function tryFile(path: string, read: (path: string) => Contents): Contents | undefined {
-  const head = headOf(path);
-  const isTable = /\.[ct]sv$/i.test(path);
-  const telling = isTable
+/** Gives nothing for a file that is no transcript, and throws for one that is damaged. */
+async function tryFile(path: string, read: Read): Promise<Contents | undefined> {
+  const name = unpackedName(path);
+  // The ASCII of the file's start, whether it is UTF-8 or UTF-16.
+  const head = (await headOf(path)).replace(/[^\n -~]/g, '');
+  const telling = /\.[ct]sv$/i.test(name)
     ? /^(?=.*(?:question|query|prompt)).*[,;]/im.test(head.slice(0, 2000))
     : TELLTALE.test(head);
-  if (!DATA_NAME.test(path) && !(telling && /^\s*(\[\s*)*\{\s*"/.test(head))) return undefined;
+  if (!DATA_NAME.test(name) && !(telling && /^\s*(\[\s*)*\{\s*"/.test(head))) return undefined;
   try {
-    return read(path);
+    return await read(path);
   } catch (error) {
-    if (error instanceof NoTranscript || (error instanceof InputError && !telling))
-      return undefined;
+    if (error instanceof OutOfRoom || !(error instanceof InputError)) throw error;
+    const mayBeLog = name !== path || /\.(jsonl|ndjson)$/i.test(name);
+    const { size } = statSync(path);
+    const isDamaged = telling || size > MOST_BYTES || (mayBeLog && size > 0);
+    if (error instanceof NoTranscript || !isDamaged) return undefined;
     throw error;
   }
 }
 
+function canList(folder: string): boolean {
+  try {
+    accessSync(folder, constants.R_OK | constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** An error's place and cause, with the file named from the folder. */
+function reasonFor(error: unknown, { name, path }: { name: string; path: string }): string {
+  const [line = ''] = messageOf(error).split('\n');
+  const reason = line.startsWith(path) ? name + line.slice(path.length) : `${name} ${line}`;
+  return reason.replace('  ', ' ').replace(/\.$/, '');
+}
+
 /** Adds up the counts, and names a few of the other notes. */
 function mergeNotes(files: readonly { name: string; notes: Note[] }[]): Note[] {
-  const totals = new Map<string, number>();
+  const totals = new Map<string, { count: number; places: string[] }>();
   const others: string[] = [];
   for (const { name, notes } of files) {
     for (const note of notes) {
       if (typeof note === 'string') others.push(`${name}: ${note}`);
-      else totals.set(note.what, (totals.get(note.what) ?? 0) + note.count);
+      else {
+        const total = totals.get(note.what) ?? { count: 0, places: [] };
+        total.count += note.count;
+        if (note.where) total.places.push(`${name} ${note.where}`);
+        totals.set(note.what, total);
+      }
     }
   }
   const more = others.length - NAMED;
   return [
-    ...[...totals].map(([what, count]) => ({ what, count })),
+    ...[...totals].map(([what, { count, places }]) => ({
+      what,
+      count,
+      ...(places.length > 0 && { where: someOf(places, NAMED, '; ') }),
+    })),
     ...others.slice(0, NAMED),
     ...(more > 0
       ? [`${counted(more, 'more note')} on single files: \`check\` a file for its own.`]
@@ -66,22 +88,32 @@ function mergeNotes(files: readonly { name: string; notes: Note[] }[]): Note[] {
 }
 
 /** Reads every transcript and dataset file under a folder, apart from the file `except`. */
-export function readTranscriptFolder(
+export async function readTranscriptFolder(
   folder: string,
-  { read, except }: { read(path: string): Contents; except?: string },
-): Contents {
+  { read, except }: { read: Read; except?: string },
+): Promise<Contents> {
   const files: (Contents & { name: string })[] = [];
-  const [skipped, links]: [string[], string[]] = [[], []];
-  for (const { path: name, entry } of entriesUnder(folder, (own) => !NEVER_LOGS.test(own))) {
+  const [skipped, links, unread]: [string[], string[], string[]] = [[], [], []];
+  const enters = (own: string, name: string): boolean =>
+    !NEVER_LOGS.test(own) && canList(join(folder, name));
+  for (const { path: name, entry } of entriesUnder(folder, enters)) {
     const path = join(folder, name);
     if (except && resolve(path) === resolve(except)) continue;
-    const contents = entry.isFile() && !NEVER_LOGS.test(entry.name) && tryFile(path, read);
-    if (contents) files.push({ name, ...contents });
-    else (entry.isSymbolicLink() ? links : skipped).push(entry.name);
+    try {
+      // A folder that could not be entered fails here, with its reason.
+      const isData = (entry.isFile() || entry.isDirectory()) && !NEVER_LOGS.test(entry.name);
+      const contents = isData && (await tryFile(path, read));
+      if (contents) files.push({ name, ...contents });
+      else (entry.isSymbolicLink() ? links : skipped).push(entry.name);
+    } catch (error) {
+      if (error instanceof OutOfRoom) throw error;
+      unread.push(reasonFor(error, { name, path }));
+    }
   }
-  const listed = (what: string, names: string[]): string[] =>
-    names.length > 0 ? [`${what}: ${names.length} (${someOf(names, NAMED)}).`] : [];
+  const listed = (what: string, names: string[], most = NAMED, separator = ', '): string[] =>
+    names.length > 0 ? [`${what}: ${names.length} (${someOf(names, most, separator)}).`] : [];
   const left = [
+    ...listed('WARNING, files that could not be read', unread, UNREAD_NAMED, '; '),
     ...listed('Skipped as no transcript', skipped),
     ...listed('Links not followed', links),
   ];

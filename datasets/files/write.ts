@@ -1,32 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, extname, join, parse } from 'node:path';
-import { Document, visit } from 'yaml';
+import { dirname, join, parse } from 'node:path';
 import type { Probe, Session } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
 import { isInside, writeAtomically } from '../../core/io/files.ts';
 import { origins } from '../origins.ts';
 import { isQuestion } from '../questions.ts';
 import { VERSION } from './dataset-file.ts';
-
-interface Contents {
-  version: number;
-  corpus?: string;
-  sessions: object[];
-  questions?: object[];
-}
-
-function toLines({ sessions, questions = [], ...header }: Contents): string {
-  return [...(header.corpus ? [header] : []), ...sessions, ...questions]
-    .map((line) => `${JSON.stringify(line)}\n`)
-    .join('');
-}
-
-const FORMATS = new Map<string, (contents: Contents) => string>([
-  ['.yaml', toYaml],
-  ['.yml', toYaml],
-  ['.json', (contents) => `${JSON.stringify(contents, null, 2)}\n`],
-  ['.jsonl', toLines],
-]);
+import { formatOf } from './formats.ts';
 
 /** Writes the sessions' documents to a folder beside the dataset, and gives its name. */
 function writeCorpus(path: string, sessions: readonly Session[]): string | undefined {
@@ -56,20 +36,6 @@ function writeCorpus(path: string, sessions: readonly Session[]): string | undef
   }
   for (const [file, text] of texts) writeAtomically(file, text);
   return name;
-}
-
-/** The writer that the path's extension names. */
-export function formatOf(path: string): (contents: Contents) => string {
-  const format = FORMATS.get(extname(path).toLowerCase());
-  if (!format) {
-    const remedy = `End it with one of: ${[...FORMATS.keys()].join(', ')}.`;
-    throw new InputError({
-      place: path,
-      cause: 'the name does not say which format to write.',
-      remedy,
-    });
-  }
-  return format;
 }
 
 /** Writes a dataset file in the format that the path's extension names. */
@@ -119,23 +85,4 @@ function probeEntry(probe: Probe): object {
     key_points: probe.keyPoints,
     behavior: probe.behavior,
   };
-}
-
-/** Text that YAML's plain and block styles do not carry exactly. */
-const NEEDS_ESCAPES = /^\s|^<<$|[^\S\n]\n*$|\n\n$|(?![\n\t])[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\uFEFF]/u;
-
-function toYaml(contents: Contents): string {
-  const document = new Document(contents, { aliasDuplicateObjects: false });
-  visit(document, {
-    Scalar(_key, node) {
-      if (typeof node.value === 'string' && NEEDS_ESCAPES.test(node.value))
-        node.type = 'QUOTE_DOUBLE';
-    },
-    Seq(_key, node) {
-      node.flow = node.items.every(
-        (item) => typeof (item as { value?: unknown }).value === 'number',
-      );
-    },
-  });
-  return document.toString({ lineWidth: 0, blockQuote: 'literal', doubleQuotedAsJSON: true });
 }

@@ -2,6 +2,7 @@ import { parse } from 'node:path';
 import { counted } from '../../core/counted.ts';
 import type { Session } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
+import { unpackedName } from '../../core/io/read-bytes.ts';
 import type { SourceFile } from '../files/document.ts';
 import type { Contents } from '../notes.ts';
 import { withUniqueIds } from '../unique-ids.ts';
@@ -38,6 +39,11 @@ const NEEDS_JUDGE =
 /** The file is sound, but holds no conversation. A folder's import passes over it. */
 export class NoTranscript extends InputError {}
 
+/** What any format needs of a line of a log. */
+export function slimRecord(record: unknown): unknown {
+  return IMPORTERS.reduce((kept, importer) => importer.slim?.(kept) ?? kept, record);
+}
+
 /** Reads a raw transcript as sessions that have valid histories, and no probes but a benchmark's own. */
 export function importTranscript(file: SourceFile): Contents {
   const importer = IMPORTERS.find(({ detect }) => detect(file.value));
@@ -51,7 +57,7 @@ export function importTranscript(file: SourceFile): Contents {
   }
   const log = createLog(file.placeOf);
   const conversations = importer.read(file.value, log);
-  const stem = parse(file.path).name;
+  const stem = parse(unpackedName(file.path)).name;
   const sessions = conversations.flatMap((conversation, index): Session[] => {
     const { id: given, tools, entries, questions = [] } = conversation;
     const repaired = repairHistory(entries, log);
@@ -78,7 +84,7 @@ export function importTranscript(file: SourceFile): Contents {
   const notes = [
     { what: `Conversations read as ${importer.name}`, count: sessions.length, sentence },
     ...log.notes(),
-    ...(file.cutLine ? [`Line ${file.cutLine}, the last, is cut off and was skipped.`] : []),
+    ...(file.damage?.notes ?? []),
     ...unique.notes,
     ...(conversations.some(({ questions }) => questions?.length) ? [NEEDS_JUDGE] : []),
   ];

@@ -18,9 +18,10 @@ const VOWELS = [...'aeiou'];
 const ENDINGS = [...'nrlkxm'];
 const LETTERS = [...'BCDFGHJKLMNPQRSTVWXZ'];
 
-export function createInventor(sessionText: string, random: Random): Inventor {
+export function createInventor(sessionText: string | string[], random: Random): Inventor {
   // Commas go because "48,213" counts as a mention of 48213.
-  const existing = sessionText.toLowerCase().replaceAll(',', '');
+  const texts = [sessionText].flat().map((text) => text.toLowerCase().replaceAll(',', ''));
+  const exists = (made: string): boolean => texts.some((text) => text.includes(made));
   const words: string[] = [];
   const numbers = new Set<string>();
   const syllable = (): string => random.pick(ONSETS) + random.pick(VOWELS);
@@ -28,7 +29,7 @@ export function createInventor(sessionText: string, random: Random): Inventor {
   const word = (): string => {
     for (;;) {
       const made = syllable() + syllable() + syllable() + random.pick(ENDINGS);
-      if (existing.includes(made) || words.some((other) => distance(made, other) < 3)) continue;
+      if (exists(made) || words.some((other) => distance(made, other) < 3)) continue;
       words.push(made);
       return made;
     }
@@ -38,7 +39,7 @@ export function createInventor(sessionText: string, random: Random): Inventor {
     for (let tries = 0; ; tries++) {
       const low = 10 ** (4 + Math.floor(tries / 10));
       const made = String(random.int(low, low * 10 - 1));
-      if (made.endsWith('0') || numbers.has(made) || existing.includes(made)) continue;
+      if (made.endsWith('0') || numbers.has(made) || exists(made)) continue;
       numbers.add(made);
       return made;
     }

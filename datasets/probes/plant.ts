@@ -1,5 +1,5 @@
 import type { Probe, Session } from '../../core/dataset.ts';
-import { fingerprint } from '../../core/io/files.ts';
+import { fingerprintLines } from '../../core/io/files.ts';
 import { type Message, type Role, textOf } from '../../core/message.ts';
 import { type Random, seededRandom } from '../../core/random.ts';
 import { createInventor, type Inventor } from './invent.ts';
@@ -34,10 +34,10 @@ export function plantFacts(
   { count, seed = 1 }: { count?: number; seed?: number } = {},
 ): Session {
   const { messages, tools } = session;
-  const text = [JSON.stringify(tools), ...messages.map(textOf)].join('\n');
+  const texts = [JSON.stringify(tools), ...messages.map(textOf)];
   // Seeded by content, so that renaming or reordering files leaves a baseline's probes as they are.
-  const random = seededRandom(`${seed}:${fingerprint(text)}`);
-  const plot: Plot = { messages, random, invent: createInventor(text, random), insertions: [] };
+  const random = seededRandom(`${seed}:${fingerprintLines(texts)}`);
+  const plot: Plot = { messages, random, invent: createInventor(texts, random), insertions: [] };
   const spoken = messages.filter(({ role }) => role !== 'system').length;
   const facts = count ?? Math.min(USUAL_FACTS, Math.ceil(spoken / 3));
   // One fact falls in each equal stretch of the session, so that no depth is favoured.

@@ -1,0 +1,62 @@
+import { statSync } from 'node:fs';
+import { InputError } from '../../core/errors.ts';
+import { headOf, unpackedName } from '../../core/io/read-bytes.ts';
+import { importTranscript, NoTranscript, slimRecord } from '../importers/index.ts';
+import type { Contents } from '../notes.ts';
+import { questionSession } from '../questions.ts';
+import { Bulk, marksIn } from './bulk.ts';
+import { isDatasetFile, readDatasetFile } from './dataset-file.ts';
+import { type SourceFile, undamaged, unpackSourceFile } from './document.ts';
+import { readQaCsv } from './qa-csv.ts';
+import { isSquad, readSquad } from './squad.ts';
+
+/** Reads one file of any format that we know. */
+export async function readAnyFile(path: string): Promise<Contents> {
+  // A pipe can be read only once.
+  const isPipe = isStream(path);
+  const table = (await mayBeTable(path, isPipe)) && readQaCsv(path);
+  if (table) return table;
+  const needed = new Set<number>();
+  for (;;) {
+    const bulk = new Bulk((length) => isPipe || needed.has(length));
+    const file = await unpackSourceFile(path, (record) => bulk.lighten(slimRecord(record)));
+    const contents = contentsOf(file);
+    // Base64 that is no attachment, such as a tool's argument, is part of the conversation.
+    const missing = bulk.dropped > 0 ? marksIn(contents) : new Set<number>();
+    const before = needed.size;
+    for (const length of missing) needed.add(length);
+    if (needed.size === before) return contents;
+  }
+}
+
+function isStream(path: string): boolean {
+  try {
+    return !statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+async function mayBeTable(path: string, isPipe: boolean): Promise<boolean> {
+  const name = unpackedName(path);
+  if (/\.[ct]sv$/i.test(name)) return true;
+  if (isPipe || name !== path || /\.(jsonl?|ndjson|ya?ml)$/i.test(name)) return false;
+  return !/^[^!-~]*[[{]/.test(await headOf(path));
+}
+
+function contentsOf(file: SourceFile): Contents {
+  if (isSquad(file.value)) {
+    const { corpus, questions, notes } = readSquad(undamaged(file));
+    if (questions.length === 0) {
+      const remedy = 'Give a paragraph some `qas` with answers.';
+      throw new InputError({ place: file.path, cause: 'this holds no usable question.', remedy });
+    }
+    return { sessions: questions.map((question) => questionSession(question, corpus)), notes };
+  }
+  if (isDatasetFile(file.value)) return readDatasetFile(file);
+  try {
+    return importTranscript(file);
+  } catch (error) {
+    throw error instanceof NoTranscript ? (file.damage?.error ?? error) : error;
+  }
+}
