@@ -12,6 +12,12 @@ export interface Importer {
   detect(value: unknown): boolean;
   /** The histories need not be valid: they are repaired afterwards. */
   read(value: unknown, log: ImportLog): Conversation[];
+  /**
+   * Lets go of the bulk in one line of a log as it is read, and may change the record in place. The
+   * format is not known yet, so any other format's record is given back as it is. What is left
+   * must be enough for `detect`, and for `read` to count it: `{ type }`, say.
+   */
+  slim?(record: unknown): unknown;
 }
 
 export interface Conversation {

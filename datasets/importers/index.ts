@@ -5,7 +5,7 @@ import { InputError } from '../../core/errors.ts';
 import type { SourceFile } from '../files/document.ts';
 import type { Contents } from '../notes.ts';
 import { withUniqueIds } from '../unique-ids.ts';
-import { claudeCode } from './agents/claude-code.ts';
+import { claudeCode } from './agents/claude-code/index.ts';
 import { codex } from './agents/codex.ts';
 import { miniSweAgent } from './agents/mini-swe-agent.ts';
 import { pi } from './agents/pi.ts';

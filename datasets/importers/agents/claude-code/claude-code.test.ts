@@ -2,9 +2,9 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { historyFault } from '../../../core/validity.ts';
-import { writeDataset } from '../../files/write.ts';
-import { loadDataset } from '../../load.ts';
+import { historyFault } from '../../../../core/validity.ts';
+import { writeDataset } from '../../../files/write.ts';
+import { loadDataset } from '../../../load.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'claude-code-'));
 afterAll(() => rmSync(dir, { recursive: true }));

@@ -1,8 +1,9 @@
-import type { Usage } from '../../../core/message.ts';
-import { type Fields, isFields, scalarText } from '../../values.ts';
-import { fieldsOf, kindOf } from '../call-facts.ts';
-import type { Conversation, Importer, ImportLog } from '../importer.ts';
-import { splitMessage } from '../shapes/anthropic-messages.ts';
+import type { Usage } from '../../../../core/message.ts';
+import { type Fields, isFields, scalarText } from '../../../values.ts';
+import { fieldsOf, kindOf } from '../../call-facts.ts';
+import type { Conversation, Importer, ImportLog } from '../../importer.ts';
+import { splitMessage } from '../../shapes/anthropic-messages.ts';
+import { slim } from './slim.ts';
 
 /** One record of the log, and its place in the file. */
 interface Line {
@@ -25,6 +26,7 @@ export const claudeCode: Importer = {
   name: 'Claude Code',
   detect: (value) => [value].flat().some(isOwnRecord),
   read: (value, log) => threadsOf([value].flat(), log).map((lines) => readThread(lines, log)),
+  slim,
 };
 
 const isSet = (value: unknown): boolean => kindOf(value) === 'true';
