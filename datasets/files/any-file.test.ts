@@ -80,7 +80,7 @@ test('refuses a dataset whose archive is cut, even between lines', async () => {
 
 test('refuses a bomb by its unpacked size', async () => {
   const spaces = Array(257).fill(zstdCompressSync(Buffer.alloc(2 ** 20, ' ')));
-  const opening = zstdCompressSync(`[${'\n1,'.repeat(30)}`);
+  const opening = zstdCompressSync(`[${'\n1,'.repeat(1001)}`);
   await expect(read('b.json.zst', opening, ...spaces)).rejects.toThrow(/holds over 256 MB/);
   await expect(read('b.jsonl.gz', gzipSync(`${A}\n${'x\n'.repeat(10_001)}`))).rejects.toThrow(
     /:2 .*10,000 more/,
@@ -115,7 +115,14 @@ test('gives the same sessions and notes as if nothing were let go', async () => 
   expect(await readAnyFile(path)).toEqual(importTranscript(readSourceFile(path)));
 });
 
-test('in a small heap, reads repeated text and refuses what cannot fit', () => {
+test('shares repeated text, however long', () => {
+  const bulk = new Bulk(() => false);
+  const texts = ['a '.repeat(50), 'a '.repeat(10_000), 'b '.repeat(10_000), '→ '.repeat(50)];
+  expect(bulk.lighten([...texts, ...texts])).toEqual([...texts, ...texts]);
+  expect(bulk.saved).toBe(40_300);
+});
+
+test('in a small heap, refuses a folder that cannot fit', () => {
   const run = (path) =>
     spawnSync(
       process.execPath,
@@ -123,9 +130,6 @@ test('in a small heap, reads repeated text and refuses what cannot fit', () => {
       { encoding: 'utf8' },
     );
   const text = 'word '.repeat(100_000);
-  const unread = JSON.stringify({ role: 'user', content: 'a', unread: text });
-  const repeated = save('repeated.jsonl.zst', ...Array(240).fill(zstdCompressSync(`${unread}\n`)));
-  expect(run(repeated).stdout).toMatch(/1 session/);
   mkdirSync(join(folder, 'many'));
   const packed = zstdCompressSync(`[${said(text.repeat(10))}]`);
   for (let file = 0; file < 30; file++) save(`many/${file}.jsonl.zst`, packed);

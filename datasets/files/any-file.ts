@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
+import { needRoom } from '../../core/io/memory.ts';
 import { headOf, unpackedName } from '../../core/io/read-bytes.ts';
 import { importTranscript, NoTranscript, slimRecord } from '../importers/index.ts';
 import type { Contents } from '../notes.ts';
@@ -19,14 +20,21 @@ export async function readAnyFile(path: string): Promise<Contents> {
   const needed = new Set<number>();
   for (;;) {
     const bulk = new Bulk((length) => isPipe || needed.has(length));
-    const file = await unpackSourceFile(path, (record) => bulk.lighten(slimRecord(record)));
-    const contents = contentsOf(file);
+    const contents = await readLightly(path, bulk);
     // Base64 that is no attachment, such as a tool's argument, is part of the conversation.
-    const missing = bulk.dropped > 0 ? marksIn(contents) : new Set<number>();
     const before = needed.size;
-    for (const length of missing) needed.add(length);
+    if (bulk.dropped > 0) marksIn(contents, needed);
     if (needed.size === before) return contents;
   }
+}
+
+async function readLightly(path: string, bulk: Bulk): Promise<Contents> {
+  const file = await unpackSourceFile(path, (record) => bulk.lighten(slimRecord(record)));
+  // An importer may copy each repeat of a shared string, for which it can use all the spare heap.
+  needRoom(bulk.saved / 2, path);
+  const contents = contentsOf(file);
+  needRoom(0, path);
+  return contents;
 }
 
 function isStream(path: string): boolean {

@@ -4,6 +4,8 @@ import { type Fields, Spelled } from '../values.ts';
 const SHORTEST_SHARED = 64;
 /** V8 hashes a longer string by its length alone. */
 const LONGEST_HASHED = 16_383;
+/** One such character doubles a string's size. */
+const WIDE = /[\u0100-\uFFFF]/;
 const SHORTEST_DROPPED = 1024;
 
 /** Where the formats put an attachment's bare base64. Signatures and ciphertext have other keys. */
@@ -21,6 +23,8 @@ const MARKED = new RegExp(`${MARK}(\\d{12})`, 'g');
 /** Lets go of the base64 in one file's records, and makes their equal strings share memory. */
 export class Bulk {
   dropped = 0;
+  /** The memory that sharing has saved, in bytes. */
+  saved = 0;
   readonly #spares: (length: number) => boolean;
   readonly #strings = new Map<string, string>();
 
@@ -63,18 +67,20 @@ export class Bulk {
   #shared(text: string): string {
     const key = text.length > LONGEST_HASHED ? hash('sha1', text) : text;
     const known = this.#strings.get(key);
-    if (known === text) return known;
+    if (known === text) {
+      this.saved += text.length * (WIDE.test(text) ? 2 : 1);
+      return known;
+    }
     this.#strings.set(key, text);
     return text;
   }
 }
 
-/** The lengths of the payloads whose marks are in a value. */
-export function marksIn(value: unknown, lengths = new Set<number>()): Set<number> {
+/** Adds the lengths of the payloads whose marks are in a value. */
+export function marksIn(value: unknown, lengths: Set<number>): void {
   if (typeof value === 'string' && value.includes(MARK)) {
     for (const [, length] of value.matchAll(MARKED)) lengths.add(Number(length));
   } else if (typeof value === 'object' && value !== null) {
     for (const item of Object.values(value)) marksIn(item, lengths);
   }
-  return lengths;
 }

@@ -19,8 +19,10 @@ const ENDINGS = [...'nrlkxm'];
 const LETTERS = [...'BCDFGHJKLMNPQRSTVWXZ'];
 
 export function createInventor(sessionText: string | string[], random: Random): Inventor {
-  // Commas go because "48,213" counts as a mention of 48213.
-  const texts = [sessionText].flat().map((text) => text.toLowerCase().replaceAll(',', ''));
+  // Commas go because "48,213" counts as a mention of 48213. `replaceAll` would keep every piece.
+  const texts = [...new Set([sessionText].flat())].map((text) =>
+    text.toLowerCase().replace(/,/g, ''),
+  );
   const exists = (made: string): boolean => texts.some((text) => text.includes(made));
   const words: string[] = [];
   const numbers = new Set<string>();
