@@ -33,7 +33,11 @@ export function recordedOf(
 
   const edits = (conversation.edits ?? []).map(
     ({ kind, before, at, summary, sent }): ClientEdit => {
-      const kept = sent?.flatMap((item): (number | Message)[] => {
+      // The results that it is moved past were sent too.
+      const passed: number[] = [];
+      for (let position = before; entries[position]?.message.role === 'tool'; position++)
+        passed.push(position);
+      const kept = sent?.concat(passed).flatMap((item): (number | Message)[] => {
         if (typeof item !== 'number') return [item];
         const index = indexes.get(item);
         if (index === undefined) return [];
