@@ -53,7 +53,9 @@ function linkAt(
     const idOf = (message?: Message): string | undefined =>
       message?.tool_calls?.[0]?.id ?? message?.tool_call_id;
     const id = idOf(body[index]);
+    const before = new Set(parent.keys);
     const isTelling =
+      (index > 1 && node.keys.slice(0, index).every((key) => before.has(key))) ||
       (node.call.thread !== undefined && node.call.thread === parent.call.thread) ||
       (!!id && id === idOf([...parent.body, ...parent.call.reply][at])) ||
       (shared.some(({ role }) => role === 'assistant') &&
