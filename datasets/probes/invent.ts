@@ -19,9 +19,9 @@ const ENDINGS = [...'nrlkxm'];
 const LETTERS = [...'BCDFGHJKLMNPQRSTVWXZ'];
 
 export function createInventor(sessionText: string | string[], random: Random): Inventor {
-  // Commas go because "48,213" counts as a mention of 48213. `replaceAll` would keep every piece.
+  // Commas go because "48,213" counts as a mention of 48213. Bytes keep this copy out of the heap.
   const texts = [...new Set([sessionText].flat())].map((text) =>
-    text.toLowerCase().replace(/,/g, ''),
+    Buffer.from(text.toLowerCase().replace(/,/g, '')),
   );
   const exists = (made: string): boolean => texts.some((text) => text.includes(made));
   const words: string[] = [];
