@@ -1,4 +1,5 @@
-import type { Usage } from '../../core/message.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Message, Usage } from '../../core/message.ts';
 import { type Fields, isFields, isIsoTime, scalarText } from '../values.ts';
 import type { ImportLog } from './importer.ts';
 
@@ -21,7 +22,9 @@ export function readCallUsage(raw: unknown, log: ImportLog): Usage | undefined {
   const writeApart = countOf(given.cache_creation_input_tokens ?? given.cacheWrite);
   const cacheRead = readApart ?? countOf(details.cached_tokens ?? given.cached_input_tokens);
   const cacheWrite = writeApart ?? countOf(details.cache_write_tokens);
-  const cacheWriteLong = countOf(fieldsOf(given.cache_creation).ephemeral_1h_input_tokens);
+  const cacheWriteLong = countOf(
+    fieldsOf(given.cache_creation).ephemeral_1h_input_tokens ?? given.cacheWrite1h,
+  );
   // `prompt_tokens` is always the whole prompt, even where a proxy adds Anthropic's fields to it.
   const input =
     countOf(given.prompt_tokens) ??
@@ -59,4 +62,15 @@ export function readTime(raw: unknown, log: ImportLog): { at?: string } {
   if (scale) return { at: new Date(Math.round(Number(text) * scale)).toISOString() };
   log.count('Times that are not ISO 8601 left out');
   return {};
+}
+
+/** In a log, a record that cannot be read costs only itself. */
+export function unlessDamaged(read: () => Message[], log: ImportLog): Message[] {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    log.count('Messages without a role, or with a nameless tool call, skipped');
+    return [];
+  }
 }

@@ -8,7 +8,7 @@ import { withUniqueIds } from '../unique-ids.ts';
 import { claudeCode } from './agents/claude-code/index.ts';
 import { codex } from './agents/codex.ts';
 import { miniSweAgent } from './agents/mini-swe-agent.ts';
-import { pi } from './agents/pi.ts';
+import { pi } from './agents/pi/index.ts';
 import { sweAgent } from './agents/swe-agent.ts';
 import { probesOf } from './benchmarks/benchmark.ts';
 import { locomo } from './benchmarks/locomo.ts';
@@ -16,6 +16,7 @@ import { longMemEval } from './benchmarks/longmemeval.ts';
 import { createLog, type Importer } from './importer.ts';
 import { recordedOf } from './recorded.ts';
 import { repairHistory } from './repair.ts';
+import { sessionIdsOf } from './session-ids.ts';
 import { anthropicMessages } from './shapes/anthropic-messages.ts';
 import { openAiChat } from './shapes/openai-chat.ts';
 
@@ -52,16 +53,16 @@ export function importTranscript(file: SourceFile): Contents {
   const log = createLog(file.placeOf);
   const conversations = importer.read(file.value, log);
   const stem = parse(file.path).name;
+  const ids = sessionIdsOf(conversations, stem);
   const sessions = conversations.flatMap((conversation, index): Session[] => {
-    const { id: given, tools, entries, questions = [] } = conversation;
+    const { tools, entries, questions = [] } = conversation;
     const repaired = repairHistory(entries, log);
     const messages = repaired.map(({ message }) => message);
     if (messages.every(({ role }) => role === 'system')) {
       log.count('Conversations with no user or assistant message skipped');
       return [];
     }
-    const fallback = conversations.length > 1 ? `${stem}-${index + 1}` : stem;
-    const id = given?.trim() ? given : fallback;
+    const id = ids[index] as string;
     const probes = probesOf(questions, { session: id, entries: repaired, log });
     const recorded = recordedOf(conversation, repaired);
     return [{ id, tools, messages, probes, ...(recorded && { recorded }) }];

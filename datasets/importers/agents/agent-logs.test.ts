@@ -83,45 +83,6 @@ describe('Codex', () => {
   });
 });
 
-describe('pi', () => {
-  const path = fixture('pi.jsonl');
-
-  test('follows the last branch, and keeps the history over a compaction', () => {
-    const { messages, recorded, notes } = read(path);
-    expect(outline(messages)).toEqual([
-      'user|Fix the port.',
-      'assistant|read',
-      'tool| 9431\r\n$& {{ é }}',
-      'user|Tried a rewrite.',
-      'assistant|bash',
-      'tool|a.py\n',
-      'assistant|Next|edit',
-      `tool|${NONE}`,
-    ]);
-    expect(usages(messages)).toEqual([{ input: 125, output: 7, cacheRead: 100, cacheWrite: 20 }]);
-    expect(messages[1].opaque.blocks).toHaveLength(1);
-    expect(recorded).toEqual({ model: 'claude-opus-4-5', compactions: 1 });
-    for (const note of [
-      'model_change skipped',
-      'branches skipped',
-      'model skipped',
-      'zero tokens left out',
-      'they got',
-    ]) {
-      expect(notes).toContain(`${note}: 1.`);
-    }
-  });
-
-  test('reads the linear layout, and a tree with a parent missing, in file order', () => {
-    const lines = linesOf(path);
-    const linear = lines.map((line) => ({ ...line, id: undefined, parentId: undefined }));
-    const broken = lines.map((line) => ({ ...line, parentId: 'gone' }));
-    for (const given of [linear, broken]) {
-      expect(outline(read(jsonl(given)).messages)[3]).toBe('user|Rewrite it.');
-    }
-  });
-});
-
 test('SWE-agent without function calling: output is a result, and the task is not', () => {
   const { messages, recorded } = read(fixture('swe-agent.json'));
   expect(outline(messages)).toEqual([
@@ -206,25 +167,6 @@ describe.skipIf(!DATA)('public logs (skipped without CONTEXT_EVALS_TEST_DATA)', 
         calls: items.filter(({ type }) => type?.endsWith('_call')).length,
         results: items.filter(({ type }) => type?.endsWith('_output')).map(({ output }) => output),
         prompts: items.flatMap(({ info }) => info?.last_token_usage.input_tokens ?? []),
-      });
-    }
-  });
-
-  test('pi loses no call or result, nor the usage of a reply with content', () => {
-    for (const path of filesOf('pi')) {
-      const given = linesOf(path).flatMap(({ message }) => message ?? []);
-      const outputs = given.filter(({ role }) => ['toolResult', 'bashExecution'].includes(role));
-      const blocks = given.flatMap(({ content = [] }) => content);
-      expectWhole(path, {
-        calls:
-          blocks.filter(({ type }) => type === 'toolCall').length +
-          outputs.filter(({ command }) => command).length,
-        results: outputs.map(
-          ({ output, content }) => output ?? content.map(({ text }) => text).join('\n'),
-        ),
-        prompts: given
-          .filter(({ usage, content }) => usage && content.some(({ type }) => type !== 'thinking'))
-          .map(({ usage }) => usage.input + usage.cacheRead + usage.cacheWrite),
       });
     }
   });

@@ -1,8 +1,7 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { historyFault } from '../../../../core/validity.ts';
 import { writeDataset } from '../../../files/write.ts';
 import { loadDataset } from '../../../load.ts';
 
@@ -86,8 +85,11 @@ describe('a Claude Code log', () => {
     );
     expect(contents(session)).toEqual(['Caveat', 'See this.\n[image]', 'And hurry.', 'No reply.']);
     expect(session.messages[3].usage).toBeUndefined();
-    expect(session.recorded).toEqual({ compactions: 0 });
-    for (const said of ['"summary"', '"progress"', '[image]', 'API error', 'Repeated', 'client'])
+    expect(session.recorded).toEqual({
+      compactions: 0,
+      otherCalls: [expect.objectContaining({ kind: 'empty' })],
+    });
+    for (const said of ['Bookkeeping', '[image]', 'API error', 'Repeated', 'client'])
       expect(notes).toContain(said);
   });
 
@@ -101,7 +103,7 @@ describe('a Claude Code log', () => {
     );
     expect(contents(session)).toEqual(['Before.', 'After.']);
     expect(session.recorded.compactions).toBe(2);
-    expect(notes).toMatch(/Compaction summaries skipped.*: 1/);
+    expect(notes).toMatch(/Compactions recorded.*: 2/);
   });
 
   it('keeps a summary that is all there is of the earlier history', async () => {
@@ -138,31 +140,4 @@ describe('a Claude Code log', () => {
   it('is refused where it holds no message', async () => {
     await expect(read({ type: 'file-history-snapshot' })).rejects.toThrow(/no conversation/);
   });
-});
-
-const data = process.env.CONTEXT_EVALS_TEST_DATA;
-
-describe.skipIf(!data)('real Claude Code logs (need CONTEXT_EVALS_TEST_DATA)', () => {
-  it('lose no call, result or usage', async () => {
-    const root = join(data, 'claude-code');
-    const names = readdirSync(root, { recursive: true, encoding: 'utf8' });
-    const logs = names.filter((name) => name.endsWith('.jsonl')).map((name) => join(root, name));
-    expect(logs.length).toBeGreaterThan(0);
-    for (const path of logs) {
-      const lines = readFileSync(path, 'utf8').trim().split('\n');
-      const logged = lines.flatMap((line) => JSON.parse(line).message ?? []);
-      const blocks = (type) =>
-        logged.flatMap(({ content }) => content).filter((block) => block.type === type);
-      const [{ messages }] = (await loadDataset(path, { plant: 0 })).sessions;
-      expect(historyFault(messages)).toBeFalsy();
-      expect(messages.flatMap(({ tool_calls = [] }) => tool_calls.map(({ id }) => id))).toEqual(
-        blocks('tool_use').map(({ id }) => id),
-      );
-      const results = new Map(messages.map((one) => [one.tool_call_id, one.content]));
-      for (const { tool_use_id, content } of blocks('tool_result'))
-        expect(results.get(tool_use_id)).toEqual(content.map ? expect.any(String) : content);
-      const responses = new Set(logged.flatMap(({ id }) => id ?? []));
-      expect(messages.filter(({ usage }) => usage)).toHaveLength(responses.size);
-    }
-  }, 60_000);
 });

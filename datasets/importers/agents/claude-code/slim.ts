@@ -18,13 +18,18 @@ export function slim(record: unknown): unknown {
   const { type, agentId, message } = fieldsOf(record.data);
   const links = pick(record, LINKS);
   if (type !== 'agent_progress' || !isFields(message)) return links;
-  return { ...links, data: { type, agentId, message: withoutBulk(message) } };
+  const data = { type, agentId: agentId ?? record.parentToolUseID, message: withoutBulk(message) };
+  return { ...links, data };
 }
 
 function withoutBulk(record: Fields): Fields {
   if (record.toolUseResult !== undefined) record.toolUseResult = undefined;
   dropMedia(fieldsOf(record.message).content);
-  dropMedia(fieldsOf(record.attachment).prompt);
+  for (const part of [record.rendered].flat()) dropMedia(fieldsOf(part).content);
+  const { prompt, content } = fieldsOf(record.attachment);
+  dropMedia(prompt);
+  const { file } = fieldsOf(content);
+  if (isFields(file) && 'base64' in file) file.base64 = undefined;
   return record;
 }
 
