@@ -18,7 +18,7 @@ export function editsOf(
   // The import counts these repairs when it makes them itself.
   const unheard = createLog(() => '');
   const history = repairHistory(entries, unheard);
-  const own = new Set<Entry>(history);
+  const runs = runsOf(history);
   let context: Entry[] = [];
   let known = true;
   let next = 0;
@@ -31,7 +31,7 @@ export function editsOf(
     context = repairHistory(rewritten, unheard).map(
       (entry) => rewritten[entry.position ?? rewritten.length] ?? entry,
     );
-    return { ...edit, sent: sentOf(context, own) };
+    return { ...edit, sent: sentOf(context, runs) };
   });
 }
 
@@ -39,13 +39,32 @@ function comesBefore({ message, position = 0 }: Repaired, { before }: Change): b
   return message.role === 'tool' || position < before;
 }
 
-function sentOf(context: readonly Repaired[], own: ReadonlySet<Entry>): (number | Message)[] {
+/** A placeholder has no position: naming the entry before it brings it along. So they go in runs. */
+function runsOf(history: readonly Repaired[]): Map<Entry, Entry[]> {
+  const runs = new Map<Entry, Entry[]>();
+  let run: Entry[] = [];
+  for (const entry of history) {
+    if (entry.position !== undefined) {
+      run = [];
+      runs.set(entry, run);
+    }
+    run.push(entry);
+  }
+  return runs;
+}
+
+function sentOf(
+  context: readonly Repaired[],
+  runs: ReadonlyMap<Entry, Entry[]>,
+): (number | Message)[] {
   const sent: (number | Message)[] = [];
-  for (const entry of context) {
-    if (!own.has(entry)) sent.push(entry.message);
-    else if (entry.position !== undefined) sent.push(entry.position);
-    // A placeholder has no position: it comes along with the entry before it.
-    else if (typeof sent.at(-1) !== 'number') sent.push(entry.message);
+  for (let at = 0; at < context.length; ) {
+    const entry = context[at] as Repaired;
+    const run = runs.get(entry);
+    const isWhole = run?.every((one, offset) => one === context[at + offset]);
+    const { usage: _billedInHistory, ...message } = entry.message;
+    sent.push(isWhole ? (entry.position as number) : message);
+    at += run && isWhole ? run.length : 1;
   }
   return sent;
 }

@@ -161,6 +161,13 @@ describe('what was sent', () => {
     expect(historyFault(sentAfter(session)[1])).toBeUndefined();
   });
 
+  it('after a clearing of a result that was never logged is valid', () => {
+    const microcompactMetadata = { compactedToolIds: ['x'] };
+    const clearing = { subtype: 'microcompact_boundary', microcompactMetadata };
+    const session = sessionOf(user('A'), reply(use('x'), 10), clearing);
+    expect(sent(session)).toEqual(['A - [Old tool result content cleared]']);
+  });
+
   it('includes the attachments that have text for the model', () => {
     const { session, notes } = read(
       ...chain(
