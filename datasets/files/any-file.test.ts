@@ -34,6 +34,7 @@ test.each([
   ['NULs at the end', `${A}\n${B}\n\0\0`, 'ab', '1 (line 3)'],
   ['a record after NULs', `${A}\n\n{"ro\xC3\0\0${B}\n${C}`, 'abc', '1 (line 3)'],
   ['a record after half of one', `${A}\n${A.slice(0, 12)}${B}\n${C}`, 'abc', '1 (line 2)'],
+  ['a comma after a record', `${A}\n${B}, \n${C}`, 'abc', '1 (line 2)'],
   ['two records on a line', `${A}\n${B}${C}`, 'abc', '1 (line 2)'],
   ['a cut after a nested object', `${A}\n${B.slice(0, -1)}\n${C}`, 'ac', '1 (line 2)'],
   ['invalid UTF-8', `${A}\n${said('\xFF')}\n${C}\n{"ro`, 'ac', '2 (lines 2, 4)'],
@@ -42,7 +43,7 @@ test.each([
   ['a first line without its end', `${A.slice(0, 8)}\n${B}`, 'b', '1 (line 1)'],
   ['a first line that ends at a list', `{"content":[\n${B}\n${C}`, 'bc', '1 (line 1)'],
   ['many damaged lines first', `${'x\n'.repeat(30)}${B}\n${C}`, 'bc', '9, 10 and 20 more)'],
-])('in a log, %s cost only their line', async (_, text, kept, note) => {
+])('in a log, damage costs only its line: %s', async (_, text, kept, note) => {
   expect(await read('log.jsonl', raw(text))).toMatchObject({
     text: kept,
     notes: expect.stringContaining(note),

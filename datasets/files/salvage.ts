@@ -13,7 +13,7 @@ export function recordsIn(line: Buffer): string[] {
   return line
     .toString('latin1')
     .split(/\0+/, MOST_PARTS)
-    .flatMap((part) => objectsEnding(Buffer.from(part, 'latin1')))
+    .flatMap((part) => objectsEnding(Buffer.from(part.trim().replace(/,$/, ''), 'latin1')))
     .filter((bytes) => isUtf8(bytes))
     .map(String);
 }
