@@ -5,9 +5,11 @@ import { InputError } from '../../core/errors.ts';
 import type { SourceFile } from '../files/document.ts';
 import type { Contents } from '../notes.ts';
 import { withUniqueIds } from '../unique-ids.ts';
+import { atif } from './agents/atif/index.ts';
 import { claudeCode } from './agents/claude-code.ts';
 import { codex } from './agents/codex.ts';
 import { miniSweAgent } from './agents/mini-swe-agent.ts';
+import { openCode } from './agents/opencode/index.ts';
 import { pi } from './agents/pi.ts';
 import { sweAgent } from './agents/swe-agent.ts';
 import { probesOf } from './benchmarks/benchmark.ts';
@@ -26,6 +28,8 @@ const IMPORTERS: readonly Importer[] = [
   longMemEval,
   codex,
   pi,
+  openCode,
+  atif,
   miniSweAgent,
   sweAgent,
   anthropicMessages,

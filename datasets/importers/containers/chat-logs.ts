@@ -80,7 +80,7 @@ export function readChatLog(
 }
 
 /** Reads a tool schema in OpenAI's nested or flat shape, or in Anthropic's. */
-function readTool(raw: unknown, log: ImportLog): Tool[] {
+export function readTool(raw: unknown, log: ImportLog): Tool[] {
   const given = isFields(raw) ? (raw.function ?? raw.custom ?? raw) : undefined;
   if (!isFields(given) || typeof given.name !== 'string' || !given.name.trim()) {
     log.count('Tools without a name skipped');
