@@ -13,11 +13,10 @@ import { sweAgent } from './agents/swe-agent.ts';
 import { probesOf } from './benchmarks/benchmark.ts';
 import { locomo } from './benchmarks/locomo.ts';
 import { longMemEval } from './benchmarks/longmemeval.ts';
+import { chatLogs } from './containers/chat-logs.ts';
 import { createLog, type Importer } from './importer.ts';
 import { recordedOf } from './recorded.ts';
 import { repairHistory } from './repair.ts';
-import { anthropicMessages } from './shapes/anthropic-messages.ts';
-import { openAiChat } from './shapes/openai-chat.ts';
 
 /** The first that detects a file reads it, so the more particular formats come first. */
 const IMPORTERS: readonly Importer[] = [
@@ -28,8 +27,7 @@ const IMPORTERS: readonly Importer[] = [
   pi,
   miniSweAgent,
   sweAgent,
-  anthropicMessages,
-  openAiChat,
+  ...chatLogs,
 ];
 
 const NEEDS_JUDGE =

@@ -1,8 +1,11 @@
-import type { Tool } from '../../../core/message.ts';
-import { type Fields, isFields, type Path, plain, scalarText } from '../../values.ts';
+import { type Fields, isFields, type Path, scalarText } from '../../values.ts';
 import { fieldsOf, responseOf } from '../call-facts.ts';
-import type { Conversation, Entry, ImportLog } from '../importer.ts';
-import { contentText } from '../shapes/content.ts';
+import type { Conversation, Entry, Importer, ImportLog } from '../importer.ts';
+import { isAnthropic } from '../shapes/anthropic-messages.ts';
+import { readSystem, SYSTEM_KEYS } from '../shapes/bodies.ts';
+import { isMessage, readMessages, SHAPE_NAMES, shapeOf } from '../shapes/index.ts';
+import { listOf } from '../shapes/json.ts';
+import { readTools } from '../shapes/tools.ts';
 
 /** A list of chat messages, and the request body or wrapper that holds it. */
 export interface ChatLog {
@@ -15,10 +18,21 @@ export interface ChatLog {
 
 const LIST_KEYS = ['messages', 'traj', 'history', 'conversation', 'transcript', 'chat'];
 const ID_KEYS = ['id', 'conversation_id', 'session_id'];
-const READ_KEYS = [...ID_KEYS, 'model', 'system', 'tools', 'functions'];
+const READ_KEYS = [
+  ...ID_KEYS,
+  ...SYSTEM_KEYS,
+  'model',
+  'modelId',
+  'tools',
+  'functions',
+  'toolConfig',
+];
 
 function isMessageList(value: unknown): value is unknown[] {
-  return Array.isArray(value) && value.some((item) => isFields(item) && 'role' in item);
+  if (!Array.isArray(value)) return false;
+  if (value.some((item) => isFields(item) && 'role' in item)) return true;
+  // Any log may have a record or two that looks like a message without a role.
+  return value.filter(isMessage).length > value.length / 2;
 }
 
 /** Finds every conversation, however it is wrapped, and counts what lies outside them. */
@@ -43,9 +57,11 @@ export function findChatLogs(value: unknown, log?: ImportLog, path: Path = []): 
   const direct = holders.length === 1 && only !== undefined && isMessageList(value[only]);
   // Chats under one question are a benchmark's haystack, and mean little one by one.
   if (!direct && 'question' in value) return [];
-  const unread = keys.filter(
-    (name) => !holders.includes(name) && !(direct && READ_KEYS.includes(name)),
-  );
+  const isRead = (name: string): boolean =>
+    READ_KEYS.includes(name) &&
+    (name !== 'instructions' ||
+      takesInstructions({ key: only, messages: listOf(value[only ?? '']) }));
+  const unread = keys.filter((name) => !holders.includes(name) && !(direct && isRead(name)));
   if (unread.length > 0)
     log?.count(`Records with other fields left out (${unread.sort().join(', ')})`);
   if (direct) return [{ messages: value[only] as unknown[], wrapper: value, path, key: only }];
@@ -60,36 +76,48 @@ export function readChatLog(
   readMessage: MessageReader,
   log: ImportLog,
 ): Conversation {
-  const { wrapper, path, key } = chat;
-  const entries: Entry[] = chat.messages.flatMap((raw, source) => {
-    const at = key === undefined ? [...path, source] : [...path, key, source];
-    return readMessage(raw, at, log).map((message) => ({ message, source }));
-  });
-  const system = contentText(wrapper.system, log);
-  if (system) entries.unshift({ message: { role: 'system', content: system }, source: null });
-  const tools = ['tools', 'functions'].flatMap((name) => {
-    const given = wrapper[name] ?? [];
-    if (Array.isArray(given)) return given.flatMap((tool) => readTool(tool, log));
-    throw log.refuse([...path, name], `\`${name}\` is not a list.`, 'Give a list of tool schemas.');
-  });
+  const entries = chat.messages.flatMap((raw, source) =>
+    readMessage(raw, [...listPath(chat), source], log).map((message) => ({ message, source })),
+  );
+  return conversationOf(chat, entries, log);
+}
+
+const listPath = ({ path, key }: ChatLog): Path => (key === undefined ? path : [...path, key]);
+
+function conversationOf(chat: ChatLog, read: Entry[], log: ImportLog): Conversation {
+  const { wrapper, messages, path } = chat;
+  // Beside other chats, `instructions` may as well be a data set's, to those who labelled it.
+  const sent = takesInstructions(chat) ? wrapper : { ...wrapper, instructions: undefined };
+  const entries = [...readSystem(sent, path, log), ...read];
+  const tools = readTools(wrapper, messages, path, log);
   const id = ID_KEYS.map((name) => scalarText(wrapper[name])).find((text) => text?.trim());
-  const model = [wrapper, ...chat.messages.map(fieldsOf)]
-    .map((given) => scalarText(given.model ?? responseOf(given).model))
+  const named = [wrapper, ...messages.map(fieldsOf)]
+    .map((given) => scalarText(given.model ?? given.modelId ?? responseOf(given).model))
     .findLast(Boolean);
+  const model = named ?? read.findLast(({ message }) => message.model)?.message.model;
   return { id, tools, entries, ...(model && { recorded: { model, compactions: 0 } }) };
 }
 
-/** Reads a tool schema in OpenAI's nested or flat shape, or in Anthropic's. */
-function readTool(raw: unknown, log: ImportLog): Tool[] {
-  const given = isFields(raw) ? (raw.function ?? raw.custom ?? raw) : undefined;
-  if (!isFields(given) || typeof given.name !== 'string' || !given.name.trim()) {
-    log.count('Tools without a name skipped');
-    return [];
-  }
-  const tool: Tool = { type: 'function', function: { name: given.name } };
-  if (typeof given.description === 'string') tool.function.description = given.description;
-  const parameters = given.parameters ?? given.input_schema;
-  if (isFields(parameters)) tool.function.parameters = plain(parameters);
-  else log.count('Tools without a schema kept by name');
-  return [tool];
+function takesInstructions({ key, messages }: Pick<ChatLog, 'key' | 'messages'>): boolean {
+  return key === 'input' || messages.some(shapeOf);
+}
+
+/** All read alike. They differ in the name that the user is told. */
+export const chatLogs: readonly Importer[] = [
+  ...SHAPE_NAMES.map((name) =>
+    importerOf(name, ({ messages }) => messages.map(shapeOf).find(Boolean) === name),
+  ),
+  importerOf('Anthropic Messages', ({ wrapper, messages }) => isAnthropic(wrapper, messages)),
+  importerOf('OpenAI chat', () => true),
+];
+
+function importerOf(name: string, fits: (chat: ChatLog) => boolean): Importer {
+  return {
+    name,
+    detect: (value) => findChatLogs(value).some(fits),
+    read: (value, log) =>
+      findChatLogs(value, log).map((chat) =>
+        conversationOf(chat, readMessages(chat.messages, listPath(chat), log), log),
+      ),
+  };
 }

@@ -1,27 +1,23 @@
 import type { Message } from '../../../core/message.ts';
 import { type Fields, isFields, type Path, plain, scalarText } from '../../values.ts';
-import { type ChatLog, findChatLogs, readChatLog } from '../containers/chat-logs.ts';
-import type { Entry, Importer, ImportLog } from '../importer.ts';
+import type { Entry, ImportLog } from '../importer.ts';
 import { repairHistory } from '../repair.ts';
 import { contentText } from './content.ts';
 import { readOpenAiMessage } from './openai-chat.ts';
 
 const OWN_BLOCKS = /tool_use$|tool_result$|thinking$|^image$|^document$/;
 
-export const anthropicMessages: Importer = {
-  name: 'Anthropic Messages',
-  detect: (value) => findChatLogs(value).some(isAnthropic),
-  read: (value, log) =>
-    findChatLogs(value, log).map((chat) => readChatLog(chat, splitMessage, log)),
-};
-
 /** Converts Anthropic messages to a valid history in our shape. */
 export function fromAnthropic(system: unknown, messages: unknown[], log: ImportLog): Entry[] {
-  const chat = { messages, wrapper: { system }, path: [] };
-  return repairHistory(readChatLog(chat, splitMessage, log).entries, log);
+  const entries: Entry[] = messages.flatMap((raw, source) =>
+    splitMessage(raw, [source], log).map((message) => ({ message, source })),
+  );
+  const content = contentText(system, log);
+  if (content) entries.unshift({ message: { role: 'system', content }, source: null });
+  return repairHistory(entries, log);
 }
 
-function isAnthropic({ wrapper, messages }: ChatLog): boolean {
+export function isAnthropic(wrapper: Fields, messages: readonly unknown[]): boolean {
   if (wrapper.system != null) return true;
   if ([wrapper.tools].flat().some((tool) => isFields(tool) && 'input_schema' in tool)) return true;
   return messages

@@ -70,3 +70,17 @@ function partText(part: unknown, log: ImportLog): string {
   log.count(`Blocks${part.type === undefined ? '' : ` of type ${type}`} kept as JSON text`);
   return json;
 }
+
+/** What a tool returned, as text: its parts where it is a list of them, and JSON where it is data. */
+export function resultText(value: unknown, log: ImportLog): string {
+  if (value == null) return '';
+  const isText = (part: unknown): boolean =>
+    isFields(part) && typeof part.text === 'string' && Object.keys(part).length === 1;
+  const isInline = (part: unknown): boolean =>
+    isFields(part) && Object.hasOwn(MEDIA, scalarText(part.type) ?? '') && 'base64' in part;
+  const hasParts =
+    Array.isArray(value) &&
+    (value.some((part) => isPart(part) || isInline(part)) ||
+      (value.length > 0 && value.every(isText)));
+  return (hasParts ? contentText(value, log) : scalarText(value)) ?? JSON.stringify(value);
+}

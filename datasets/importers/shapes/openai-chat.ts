@@ -2,8 +2,7 @@ import { suggest } from '../../../core/errors.ts';
 import type { Message, Role, ToolCall } from '../../../core/message.ts';
 import { type Fields, isFields, type Path, scalarText } from '../../values.ts';
 import { readCallUsage, readTime } from '../call-facts.ts';
-import { findChatLogs, readChatLog } from '../containers/chat-logs.ts';
-import type { Importer, ImportLog } from '../importer.ts';
+import type { ImportLog } from '../importer.ts';
 import { contentText, isPart } from './content.ts';
 
 const ROLES = new Map<string, Role>([
@@ -21,15 +20,6 @@ const READ_KEYS = new Set(
     .split(' ')
     .concat(TIME_KEYS),
 );
-
-export const openAiChat: Importer = {
-  name: 'OpenAI chat',
-  detect: (value) => findChatLogs(value).length > 0,
-  read: (value, log) =>
-    findChatLogs(value, log).map((chat) =>
-      readChatLog(chat, (raw, path) => [readOpenAiMessage(raw, path, log)], log),
-    ),
-};
 
 /** Reads one message. A call or result that has no id is given one when the history is repaired. */
 export function readOpenAiMessage(raw: unknown, path: Path, log: ImportLog): Message {
