@@ -4,9 +4,9 @@ import type { ClientEdit } from '../../../../core/records/recorded.ts';
 import type { Lineage } from '../../../origins.ts';
 import type { Fields } from '../../../values.ts';
 import { fieldsOf, kindOf, readTime } from '../../call-facts.ts';
-import { readTool } from '../../containers/chat-logs.ts';
 import type { Conversation, Importer, ImportLog } from '../../importer.ts';
 import { contentText } from '../../shapes/content.ts';
+import { readTools } from '../../shapes/tools.ts';
 import { nameOf, recordsOf, tokensOf } from '../fields.ts';
 import { History } from '../history.ts';
 import { withToolCalls } from '../text-commands.ts';
@@ -121,7 +121,7 @@ function readTrajectory(trajectory: Fields, log: ImportLog): Conversation {
   });
   return {
     ...read,
-    tools: [agent.tool_definitions ?? []].flat().flatMap((tool) => readTool(tool, log)),
+    tools: readTools({ tools: [agent.tool_definitions ?? []].flat() }, [], [], log),
     entries: withToolCalls(read.entries, (reply, next) => reply.source === next.source, log),
   };
 }
