@@ -22,9 +22,9 @@ const trajectory = (steps, more) => ({
 });
 const readOne = (steps, more) => read({ 'trajectory.json': trajectory(steps, more) });
 
-test('steps become messages, and every observation is kept', () => {
+test('steps become messages, and every observation is kept', async () => {
   const tool = { type: 'function', function: { name: 'a', parameters: { type: 'object' } } };
-  const session = readOne(
+  const session = await readOne(
     [
       { source: 'system', message: 'Be brief.' },
       user([
@@ -68,14 +68,14 @@ test.each([
   ],
   [100, { cache_write_input_tokens: 30 }, { input: 100, cacheWrite: 30 }],
   [70, { cache_write_tokens: 30 }, { input: 100, cacheWrite: 30 }],
-])('a prompt of %i with the cache writes %j', (prompt_tokens, extra, expected) => {
+])('a prompt of %i with the cache writes %j', async (prompt_tokens, extra, expected) => {
   const metrics = { prompt_tokens, completion_tokens: 5, cached_tokens: 60, extra };
-  const { messages } = readOne([agent('Hi.', 0, { metrics })]);
+  const { messages } = await readOne([agent('Hi.', 0, { metrics })]);
   expect(messages[0].usage).toEqual({ output: 5, cacheRead: 60, ...expected });
 });
 
-test('a boundary is an edit with its summary, and a sum of calls is no prompt size', () => {
-  const session = readOne(
+test('a boundary is an edit with its summary, and a sum of calls is no prompt size', async () => {
+  const session = await readOne(
     [
       { source: 'system', message: 'Be brief.' },
       user('Go.'),
@@ -99,10 +99,10 @@ test('a boundary is an edit with its summary, and a sum of calls is no prompt si
   expect(session.notes).toContain('totals count more than their steps');
 });
 
-test('sub-agents follow their parent, at any depth', () => {
+test('sub-agents follow their parent, at any depth', async () => {
   const child = (trajectory_id, more) =>
     trajectory([user('Search.'), agent('Found.', 50)], { trajectory_id, ...more });
-  const { sessions } = readOne([user('Go.'), agent('Done.', 100)], {
+  const { sessions } = await readOne([user('Go.'), agent('Done.', 100)], {
     subagent_trajectories: [child('x', { subagent_trajectories: [child('y')] }), child('y')],
   });
   expect(sessions.map(({ id, recorded }) => [id, recorded.parent])).toEqual([
@@ -115,10 +115,10 @@ test('sub-agents follow their parent, at any depth', () => {
 
 test.each([{ session_id: 'run-cont-1' }, { agent: { extra: { continuation_index: 1 } } }])(
   'a continuation (%j) is linked to its first part, and bills no copied step',
-  (marks) => {
+  async (marks) => {
     const copied = { is_copied_context: true };
     const summarised = { source: 'system', message: 'Performed context summarization.' };
-    const { sessions } = read({
+    const { sessions } = await read({
       'a.json': trajectory([user('Go.'), agent('Half.', 100), summarised], {
         continued_trajectory_ref: 'b.json',
       }),

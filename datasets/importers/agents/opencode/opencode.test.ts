@@ -25,8 +25,8 @@ const exported = (messages, { id = 's', ...info } = {}) => ({
 const readOne = (messages, info) => read({ 'a.json': exported(messages, info) });
 const OPENING = [user(text('Go.')), reply(step(100, text('Done.')))];
 
-test('each step is a call, with the text that OpenCode sends for it', () => {
-  const session = readOne([
+test('each step is a call, with the text that OpenCode sends for it', async () => {
+  const session = await readOne([
     user(
       text('Look.'),
       text('For the screen.', { ignored: true }),
@@ -72,14 +72,14 @@ test.each([
   ['1.14.0', 'openai', 210, 180, 30],
   ['0.15.0', 'openai', undefined, 100, 30],
   ['0.15.0', 'anthropic', undefined, 180, 30],
-])('tokens of %s from %s, with the total %s', (version, providerID, total, input, output) => {
+])('tokens of %s from %s, with the total %s', async (version, providerID, total, input, output) => {
   const tokens = { total, input: 100, output: 30, reasoning: 20, cache: { read: 70, write: 10 } };
-  const { messages } = readOne([reply([text('Hi.')], { tokens, providerID })], { version });
+  const { messages } = await readOne([reply([text('Hi.')], { tokens, providerID })], { version });
   expect(messages[0].usage).toEqual({ input, output, cacheRead: 70, cacheWrite: 10 });
 });
 
-test('pruning and compaction are edits, and the history stays whole', () => {
-  const session = readOne([
+test('pruning and compaction are edits, and the history stays whole', async () => {
+  const session = await readOne([
     user(text('Go.')),
     reply(step(100, tool('a', { output: 'port 9431', time: { compacted: START + 2500 } }))),
     reply(step(200, text('Done.'))),
@@ -107,8 +107,8 @@ test('pruning and compaction are edits, and the history stays whole', () => {
   });
 });
 
-test('failed and reverted replies are billed, and a stopped one stays', () => {
-  const session = readOne(
+test('failed and reverted replies are billed, and a stopped one stays', async () => {
+  const session = await readOne(
     [
       user(text('Go.')),
       reply(step(90, text('Bro')), { error: { name: 'APIError' } }),
@@ -122,11 +122,11 @@ test('failed and reverted replies are billed, and a stopped one stays', () => {
   expect(billOf(session)).toEqual([100, 'abandoned 90', 'abandoned 200']);
 });
 
-test("a fork's copied calls are billed once, and a child session has its parent", () => {
+test("a fork's copied calls are billed once, and a child session has its parent", async () => {
   const fork = (id) =>
     exported([...OPENING, user(text(id)), reply(step(200, text('Ok.')))], { id });
   const child = exported([user(text('Search.')), OPENING[1]], { id: 'c', parentID: 's' });
-  const { sessions } = read({
+  const { sessions } = await read({
     'a.json': fork('a'),
     'b.json': fork('b'),
     'c.json': child,
@@ -137,8 +137,10 @@ test("a fork's copied calls are billed once, and a child session has its parent"
   expect(sessions[2].recorded.parent).toBe('s');
 });
 
-test('a damaged message costs only itself, in a bare list too', () => {
-  const { messages, notes } = read({ 'a.json': [OPENING[0], null, { parts: [] }, OPENING[1]] });
+test('a damaged message costs only itself, in a bare list too', async () => {
+  const { messages, notes } = await read({
+    'a.json': [OPENING[0], null, { parts: [] }, OPENING[1]],
+  });
   expect(outline(messages)).toEqual(['user|Go.', 'assistant|Done.']);
   expect(notes).toContain('Damaged records skipped: 2.');
 });

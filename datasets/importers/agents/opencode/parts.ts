@@ -67,7 +67,7 @@ export function readStep(
     if (!nameOf(tool)) log.count('Tool calls without a name skipped');
     return nameOf(tool);
   });
-  const idOf = ({ callID, id }: Fields): string => nameOf(callID) ?? nameOf(id) ?? '';
+  const idOf = (part: Fields): string => nameOf(part.callID) ?? `call_${tools.indexOf(part)}`;
   if (tools.length > 0) {
     reply.tool_calls = tools.map((part) =>
       toolCall(
