@@ -8,7 +8,8 @@ import type { Contents } from '../notes.ts';
 import { withUniqueIds } from '../unique-ids.ts';
 import { atif } from './agents/atif/index.ts';
 import { claudeCode } from './agents/claude-code/index.ts';
-import { codex } from './agents/codex.ts';
+import { codex } from './agents/codex/index.ts';
+import { geminiCli } from './agents/gemini-cli/index.ts';
 import { miniSweAgent } from './agents/mini-swe-agent.ts';
 import { openCode } from './agents/opencode/index.ts';
 import { pi } from './agents/pi.ts';
@@ -29,6 +30,7 @@ const IMPORTERS: readonly Importer[] = [
   codex,
   pi,
   openCode,
+  geminiCli,
   atif,
   miniSweAgent,
   sweAgent,

@@ -46,9 +46,13 @@ describe('Codex', () => {
       { input: 100, output: 9, cacheRead: 40 },
       { input: 60, output: 9, cacheRead: 40 },
     ]);
-    expect(recorded).toEqual({ model: 'gpt-5', compactions: 1 });
+    expect(recorded).toMatchObject({
+      model: 'gpt-5',
+      compactions: 1,
+      edits: [{ before: 7, summary: 'Summary:\nWe fixed it.' }],
+      otherCalls: [{ kind: 'compaction', usage: { input: 150 } }],
+    });
     expect(notes).toContain('Empty or repeated usage records skipped: 1.');
-    expect(notes).toContain('the history before them kept: 1.');
   });
 
   test.each(['before', 'after'])('usage may come %s a call and its output', (order) => {

@@ -1,10 +1,14 @@
-import type { Message } from '../../../core/message.ts';
+import { type Message, textOf } from '../../../core/message.ts';
 import type { OtherCall } from '../../../core/records/recorded.ts';
 import type { Conversation, Entry, ImportLog } from '../importer.ts';
 
 type Edit = NonNullable<Conversation['edits']>[number];
 /** A position in the history, or a message that the client wrote in place of some. */
 export type Sent = number | Message;
+
+/** Equal for a message and the client's copy of it, which may have lost or gained outer spaces. */
+export const keyOf = (message: Message): string =>
+  `${message.role} ${message.tool_call_id} ${textOf({ ...message, content: message.content?.trim() ?? null })}`;
 
 /** Builds a conversation from what a client did, in order: it adds, edits its context, and rewinds. */
 export class History {
@@ -42,6 +46,15 @@ export class History {
 
   messageOf(item: Sent): Message {
     return typeof item === 'number' ? (this.entries[item] as Entry).message : item;
+  }
+
+  /** Puts its position for each message that the history holds: the latest, where it holds several. */
+  locate(messages: readonly Message[]): Sent[] {
+    const positions = Map.groupBy(this.entries.keys(), (at) => keyOf(this.messageOf(at)));
+    return messages
+      .toReversed()
+      .map((message) => positions.get(keyOf(message))?.pop() ?? message)
+      .reverse();
   }
 
   /** Undoes the messages from `position` on, and the edits among them. Their calls stay billed. */

@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { billOf, importer, outline } from '../../../test/fixtures/datasets/client-logs.ts';
 import { scratch } from '../../../test/fixtures/datasets/scratch.ts';
 import { loadDataset } from '../../load.ts';
 
 const { save } = scratch();
+const read = importer();
 const run = (command) => `THOUGHT: next.\n\n\`\`\`bash\n${command}\n\`\`\``;
 const contents = (messages) => messages.map(({ content }) => content);
 
@@ -35,6 +37,44 @@ test('output and the patch become tool results, notices do not, and no text chan
   );
   expect(kinds).toEqual(STEPS.map(([, , kind]) => kind));
   expect(notes.join('\n')).toContain('Command outputs made results of a bash call: 3.');
+});
+
+test('Responses items, each with its model, and a reply that was refused but billed', async () => {
+  const response = (model, input_tokens, call_id) => ({
+    object: 'response',
+    model,
+    created_at: 1767225600,
+    output: [
+      { type: 'reasoning', summary: [] },
+      { type: 'function_call', call_id, name: 'bash', arguments: '{}' },
+    ],
+    usage: { input_tokens, output_tokens: 2 },
+  });
+  const messages = [
+    { role: 'user', content: 'Go.' },
+    response('m', 10, 'a'),
+    { type: 'function_call_output', call_id: 'a', output: 'a.py', extra: { returncode: 0 } },
+    {
+      type: 'message',
+      role: 'user',
+      content: [{ type: 'input_text', text: 'Call a tool.' }],
+      extra: { response: response('m', 20, 'x') },
+    },
+    response('n', 30, 'b'),
+    { role: 'exit', content: 'diff' },
+  ];
+  const session = await read({ 'a.json': { trajectory_format: 'mini-swe-agent-1.1', messages } });
+  expect(outline(session.messages)).toEqual([
+    'user|Go.',
+    'assistant|bash',
+    'tool|a.py',
+    'user|Call a tool.',
+    'assistant|bash',
+    'tool|diff',
+  ]);
+  expect(billOf(session)).toEqual([10, 30, 'abandoned 20']);
+  expect(session.messages.flatMap(({ model }) => model ?? [])).toEqual(['m', 'n']);
+  expect(session.messages[1].at).toBe('2026-01-01T00:00:00.000Z');
 });
 
 const DATA = process.env.CONTEXT_EVALS_TEST_DATA;

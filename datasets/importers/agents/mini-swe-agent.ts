@@ -1,9 +1,13 @@
 import type { Message } from '../../../core/message.ts';
-import { type Fields, type Path, scalarText } from '../../values.ts';
-import { fieldsOf, kindOf, responseOf } from '../call-facts.ts';
+import type { OtherCall } from '../../../core/records/recorded.ts';
+import type { Fields, Path } from '../../values.ts';
+import { fieldsOf, kindOf, readCallUsage, readTime, responseOf } from '../call-facts.ts';
 import { type ChatLog, findChatLogs, readChatLog } from '../containers/chat-logs.ts';
 import type { Conversation, Entry, Importer, ImportLog } from '../importer.ts';
+import { readMessages } from '../shapes/index.ts';
 import { readOpenAiMessage } from '../shapes/openai-chat.ts';
+import { isItem } from '../shapes/responses.ts';
+import { nameOf, unlessDamaged } from './fields.ts';
 import { withToolCalls } from './text-commands.ts';
 
 const COMMAND = /```(bash|mswea_bash_command)\s*\n.*?\n```/gs;
@@ -23,30 +27,66 @@ function isTrajectory(value: unknown): boolean {
 }
 
 function readTrajectory(chat: ChatLog, log: ImportLog): Conversation {
-  const read = readChatLog(chat, (raw, path) => [readMessage(raw, path, chat, log)], log);
+  let last: Message | undefined;
+  const read = readChatLog(
+    chat,
+    (raw, path) => {
+      const messages = unlessDamaged(() => readRecord(fieldsOf(raw), { path, last }, log), log);
+      last = messages.at(-1);
+      return messages;
+    },
+    log,
+  );
   if (!isTrajectory(chat.wrapper)) return read;
   const config = fieldsOf(fieldsOf(fieldsOf(chat.wrapper.info).config).model);
-  const model = read.recorded?.model ?? scalarText(config.model_name);
+  const model = nameOf(read.recorded?.model) ?? nameOf(config.model_name);
   const entries = withToolCalls(read.entries, ranCommand, log);
-  return { ...read, entries, ...(model && { recorded: { model, compactions: 0 } }) };
+  const otherCalls = entries.flatMap(({ message, source }, before) =>
+    message.role === 'user' ? rejectedCall(chat.messages[source ?? -1], before, log) : [],
+  );
+  return { ...read, entries, otherCalls, recorded: model ? { model, compactions: 0 } : undefined };
 }
 
-function readMessage(raw: unknown, path: Path, chat: ChatLog, log: ImportLog): Message {
-  const { extra, ...given } = fieldsOf(raw);
-  const { usage, created } = responseOf({ extra });
+function readRecord(
+  { extra, ...given }: Fields,
+  { path, last }: { path: Path; last?: Message },
+  log: ImportLog,
+): Message[] {
   if (extra) log.count('Fields "extra" read for their usage, model and time alone');
-  const message: Fields = {
-    usage,
-    ...given,
-    timestamp: given.timestamp ?? fieldsOf(extra).timestamp ?? created,
-  };
+  const isResponse =
+    given.object === 'response' || (!given.role && !given.type && 'output' in given);
+  const response = isResponse ? given : responseOf({ extra });
+  const timestamp = given.timestamp ?? fieldsOf(extra).timestamp ?? response.created;
+  const model = nameOf(response.model ?? given.model);
+  if (isResponse || isItem(given)) {
+    const items = isResponse ? [given.output ?? []].flat() : [given];
+    const messages = readMessages(items, path, log).map(({ message }) => message);
+    const time = readTime(timestamp ?? given.created_at, log);
+    // A response that holds nothing is billed all the same.
+    if (isResponse && messages[0]?.role !== 'assistant')
+      messages.unshift({ role: 'assistant', content: null });
+    const usage = isResponse ? readCallUsage(given.usage, log) : undefined;
+    const facts = { ...(usage && { usage }), ...(model && { model }) };
+    return messages.map((message, at) => ({ ...message, ...time, ...(at === 0 && facts) }));
+  }
+  const isReply = kindOf(given.role) === 'assistant';
+  const raw: Fields = { ...(isReply && { usage: response.usage }), ...given, timestamp };
+  if (raw.type === 'message') raw.type = undefined;
   if (kindOf(given.role) === 'exit') {
     // It holds the submission, which is the output of the last command.
-    const before = fieldsOf(chat.messages[Number(path.at(-1)) - 1]);
-    message.role = [before.tool_calls ?? []].flat().length > 0 ? 'tool' : 'user';
-    log.count(`Exit messages kept as ${String(message.role)} messages`);
+    raw.role = last?.tool_calls ? 'tool' : 'user';
+    log.count(`Exit messages kept as ${String(raw.role)} messages`);
   }
-  return readOpenAiMessage(message, path, log);
+  return [{ ...readOpenAiMessage(raw, path, log), ...(isReply && model && { model }) }];
+}
+
+/** Newer versions drop a reply that they cannot parse, and keep its response in their notice. */
+function rejectedCall(notice: unknown, before: number, log: ImportLog): OtherCall[] {
+  const response = responseOf(fieldsOf(notice));
+  const usage = readCallUsage(response.usage, log);
+  if (!usage) return [];
+  const time = readTime(response.created ?? response.created_at, log);
+  return [{ kind: 'abandoned', before, model: nameOf(response.model), ...time, usage }];
 }
 
 /** The agent runs a reply's command only if there is exactly one. Otherwise it sends a notice. */
