@@ -1,5 +1,6 @@
+import { InputError } from '../../../core/errors.ts';
 import { type Fields, isFields, type Path, scalarText } from '../../values.ts';
-import { fieldsOf, responseOf } from '../call-facts.ts';
+import { fieldsOf, kindOf, responseOf } from '../call-facts.ts';
 import type { Conversation, Entry, Importer, ImportLog } from '../importer.ts';
 import { isAnthropic } from '../shapes/anthropic-messages.ts';
 import { readSystem, SYSTEM_KEYS } from '../shapes/bodies.ts';
@@ -95,7 +96,20 @@ function conversationOf(chat: ChatLog, read: Entry[], log: ImportLog): Conversat
     .map((given) => scalarText(given.model ?? given.modelId ?? responseOf(given).model))
     .findLast(Boolean);
   const model = named ?? read.findLast(({ message }) => message.model)?.message.model;
-  return { id, tools, entries, ...(model && { recorded: { model, compactions: 0 } }) };
+  const edits = messages.flatMap((raw, index) => {
+    if (kindOf(fieldsOf(raw).type) !== 'compaction') return [];
+    const before = entries.findLastIndex(({ source }) => (source ?? -1) < index) + 1;
+    return [{ kind: 'compaction' as const, before }];
+  });
+  // The server holds what came before.
+  const partial = Boolean(wrapper.previous_response_id);
+  if (!model && !partial && edits.length === 0) return { id, tools, entries };
+  const recorded = {
+    ...(model && { model }),
+    compactions: edits.length,
+    ...(partial && { partial }),
+  };
+  return { id, tools, entries, recorded, edits };
 }
 
 function takesInstructions({ key, messages }: Pick<ChatLog, 'key' | 'messages'>): boolean {
@@ -112,12 +126,24 @@ export const chatLogs: readonly Importer[] = [
 ];
 
 function importerOf(name: string, fits: (chat: ChatLog) => boolean): Importer {
-  return {
-    name,
-    detect: (value) => findChatLogs(value).some(fits),
-    read: (value, log) =>
-      findChatLogs(value, log).map((chat) =>
-        conversationOf(chat, readMessages(chat.messages, listPath(chat), log), log),
-      ),
-  };
+  return { name, detect: (value) => findChatLogs(value).some(fits), read: readAll };
+}
+
+/** A conversation that cannot be read costs only itself, unless no other can be. */
+function readAll(value: unknown, log: ImportLog): Conversation[] {
+  const faults: InputError[] = [];
+  const conversations = findChatLogs(value, log).flatMap((chat) => {
+    try {
+      return [conversationOf(chat, readMessages(chat.messages, listPath(chat), log), log)];
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      faults.push(error);
+      return [];
+    }
+  });
+  if (faults[0] && conversations.length === 0) throw faults[0];
+  for (const { message } of faults) {
+    log.list('Conversations that cannot be read skipped', message.replace(/\.?\n.*/s, ''));
+  }
+  return conversations;
 }

@@ -50,11 +50,12 @@ function unwrap(raw: Fields, log: ImportLog): Fields | undefined {
   // Version 4 repeats the parts in `content` and `toolInvocations`.
   const parts =
     given.length === 0
-      ? [...thought, ...calls, ...text]
+      ? [...thought, ...calls]
       : given.some(isToolPart)
         ? given
         : [...calls, ...given];
-  return { ...head, parts: [...withSteps(parts), ...files] };
+  const hasText = parts.some((part) => fieldsOf(part).type === 'text');
+  return { ...head, parts: [...withSteps(hasText ? parts : [...parts, ...text]), ...files] };
 }
 
 /** Before steps were marked, one ended where the calls' `step` changed, or text followed a result. */
@@ -105,9 +106,10 @@ function readPart(part: Fields, log: ImportLog): Part[] {
 
 function readReasoning(part: Fields): Part {
   const { signature } = fieldsOf(fieldsOf(part.providerOptions ?? part.providerMetadata).anthropic);
-  const signed = signature ?? part.signature;
+  const [detail] = listOf(part.details).map(fieldsOf);
+  const signed = signature ?? part.signature ?? detail?.signature;
   return signed
-    ? signedThinking(part.text, signed)
+    ? signedThinking(part.text ?? part.reasoning, signed)
     : { kind: 'thinking', vendor: 'ai-sdk', block: part };
 }
 

@@ -104,21 +104,11 @@ export function readResponse(given: unknown, path: Path, log: ImportLog): Respon
   const replies = entries.map(({ message }) => message).filter(({ role }) => role === 'assistant');
   const extra = fieldsOf(body.llm_output ?? body.llmOutput);
   const billed = replies.filter(({ usage }) => usage);
-  const counts =
-    body.usage ??
-    body.usageMetadata ??
-    body.usage_metadata ??
-    extra.token_usage ??
-    extra.tokenUsage ??
-    extra.usage ??
-    ('eval_count' in body ? body : undefined);
-  // Replies that each have their own counts came from several calls.
-  const usage =
-    billed.length > 1
-      ? undefined
-      : (billed[0]?.usage ??
-        (list[0] === given && 'usage' in body ? undefined : readUsage(counts, log)));
-  if (billed.length === 1) delete billed[0]?.usage;
+  // A message's counts were read with it. Replies that each have their own came from several calls.
+  const isRead = list[0] === given || billed.length > 0;
+  const own = billed.length === 1 ? billed[0]?.usage : undefined;
+  const usage = isRead ? own : readUsage(countsIn(body) ?? countsIn(extra), log);
+  if (own) delete billed[0]?.usage;
   const model = textOf(
     body.model,
     body.modelVersion,
@@ -131,9 +121,19 @@ export function readResponse(given: unknown, path: Path, log: ImportLog): Respon
   return { entries, ...(usage && { usage }), ...(model && { model }), ...(id && { id }) };
 }
 
+function countsIn(body: Fields): unknown {
+  const { usage, usageMetadata, tokenUsage, evalCount } = camelCased(body);
+  return usage ?? usageMetadata ?? tokenUsage ?? (evalCount === undefined ? undefined : body);
+}
+
 function repliesIn(given: unknown, log: ImportLog): unknown[] | undefined {
   if (typeof given === 'string') return given ? [{ role: 'assistant', content: given }] : [];
-  if (Array.isArray(given)) return given.some(isMessage) ? given : blocksAsReply(given);
+  if (Array.isArray(given)) {
+    if (given.some(isMessage)) return given;
+    return isFields(fieldsOf(given[0]).message)
+      ? repliesIn({ choices: given }, log)
+      : blocksAsReply(given);
+  }
   if (!isFields(given)) return undefined;
   if (isMessage(given)) return [given];
   const options = given.choices ?? given.candidates ?? given.generations;
@@ -152,7 +152,8 @@ function repliesIn(given: unknown, log: ImportLog): unknown[] | undefined {
   if (given.object === 'response' || given.promptFeedback) return [];
   // Tracers often save a reply without its role.
   const { content, text, tool_calls, toolCalls } = given;
-  if (!Array.isArray(tool_calls ?? toolCalls) && !blocksAsReply(listOf(content))) return undefined;
+  const hasText = typeof (content ?? text) === 'string' || blocksAsReply(listOf(content));
+  if (!hasText && !Array.isArray(tool_calls ?? toolCalls)) return undefined;
   const calls = listOf(toolCalls).map((call) => ({ ...fieldsOf(call), type: 'tool-call' }));
   return [{ role: 'assistant', content: [content || text || [], calls].flat(), tool_calls }];
 }

@@ -1,5 +1,5 @@
 import { type Fields, isFields } from '../../values.ts';
-import { fieldsOf } from '../call-facts.ts';
+import { fieldsOf, kindOf } from '../call-facts.ts';
 import type { ImportLog } from '../importer.ts';
 import { resultText } from './content.ts';
 import { camelCased, listOf } from './json.ts';
@@ -17,8 +17,11 @@ export const gemini: Shape = {
     const given = isEvent(raw) ? eventOf(raw) : raw;
     return { ...given, role: given.role || 'user' };
   },
+  // LangChain adds a `type` to some.
   owns: (part) =>
-    part.type === undefined && Object.keys(part).some((key) => OWN.test(key) && part[key] != null),
+    part.thought === true ||
+    ((part.type === undefined || OWN.test(kindOf(part.type))) &&
+      Object.keys(part).some((key) => OWN.test(key) && part[key] != null)),
   readPart,
 };
 
@@ -33,8 +36,8 @@ function hasOwnParts({ parts, role }: Fields): boolean {
 const isEvent = (raw: Fields): boolean => 'author' in raw && hasOwnParts(fieldsOf(raw.content));
 
 function eventOf(raw: Fields): Fields {
-  const { content, timestamp, usageMetadata: usage, modelVersion: model } = camelCased(raw);
-  return { ...fieldsOf(content), timestamp, usage, model };
+  const { content, timestamp: at, usageMetadata: usage, modelVersion: model } = camelCased(raw);
+  return { ...fieldsOf(content), at, usage, model };
 }
 
 function readPart(raw: Fields, log: ImportLog): Part[] {

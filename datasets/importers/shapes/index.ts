@@ -1,4 +1,5 @@
-import type { Message } from '../../../core/message.ts';
+import type { Message, ToolCall } from '../../../core/message.ts';
+import { callIds } from '../../origins.ts';
 import { type Fields, isFields, type Path, scalarText } from '../../values.ts';
 import { fieldsOf, kindOf } from '../call-facts.ts';
 import type { Entry, ImportLog } from '../importer.ts';
@@ -7,10 +8,11 @@ import { splitMessage } from './anthropic-messages.ts';
 import { bedrock } from './bedrock.ts';
 import { gemini } from './gemini.ts';
 import { listOf } from './json.ts';
-import { langChain } from './langchain.ts';
+import { fromPair, langChain, withChunksJoined } from './langchain.ts';
 import { otel } from './otel.ts';
-import { joinParts, type Place, takeCall } from './parts.ts';
-import { addToReply, isItem, readItem } from './responses.ts';
+import { type Named, takeCall } from './pairing.ts';
+import { joinParts } from './parts.ts';
+import { addToReply, isItem, readItem, serverToolOf } from './responses.ts';
 import type { Part, Shape } from './shape.ts';
 import { shareGpt } from './sharegpt.ts';
 import { asCallUsage } from './usage.ts';
@@ -25,13 +27,8 @@ const ROLES = new Map([
   ['ai', 'assistant'],
   ['model', 'assistant'],
 ]);
-
-/** LangChain also takes a message as a role and a text. */
-function fromPair(raw: unknown): unknown {
-  if (!Array.isArray(raw) || raw.length !== 2 || typeof raw[1] !== 'string') return raw;
-  const [role, content] = raw;
-  return /^(system|human|user|ai|assistant)$/.test(kindOf(role)) ? { role, content } : raw;
-}
+/** They label a message, and are no part of what it says. */
+const LABELS = ['id', 'type', 'status', 'stop_reason', 'stop_sequence', 'finish_reason'];
 
 const wrapperOf = (raw: Fields): Shape | undefined => SHAPES.find(({ wraps }) => wraps?.(raw));
 const ownerOf = (part: unknown): Shape | undefined =>
@@ -52,45 +49,54 @@ export function shapeOf(raw: unknown): string | undefined {
 
 /** Reads messages in any mix of shapes. The items of one Responses reply become one message. */
 export function readMessages(list: readonly unknown[], path: Path, log: ImportLog): Entry[] {
+  const shapes = new Set(list.map(shapeOf));
   const entries: Entry[] = [];
-  const open: Place['open'] = [];
-  /** The latest reply, while it can still grow, and whether a Responses item is part of it. */
-  let reply: Message | undefined;
-  let ofItems = false;
-  for (const [source, given] of list.entries()) {
-    const raw = fromPair(given);
+  let open: ToolCall[] = [];
+  /** The latest reply, while it can still grow, and whether it is known to come in pieces. */
+  let reply: { message: Message; inPieces: boolean } | undefined;
+  for (const [source, given] of withChunksJoined(list)) {
+    const raw = shapes.has(aiSdk.name) ? withTime(given) : fromPair(given);
     const fields = fieldsOf(raw);
-    const place = { path: [...path, source], log, open };
-    const item = isItem(fields);
-    const isPiece = item || fields.phase != null;
-    const byServer =
-      item && (fields.execution === 'server' || kindOf(fields.type).endsWith('_call'));
-    const unanswered = open.length;
-    const messages = item ? readItem(fields, place.path, log) : readMessage(raw, place);
-    const paired = open.length < unanswered;
-    for (const message of messages) {
-      if (message.role === 'assistant' && reply && (isPiece || ofItems)) {
-        addToReply(reply, message);
-        ofItems = true;
+    const at = [...path, source];
+    // Among items, one of a type that came later is an item too.
+    const item = isItem(fields) || (shapes.has(RESPONSES) && 'type' in fields && !isMessage(raw));
+    const isPiece = item || kindOf(fields.phase) !== '';
+    const serverTool = item ? serverToolOf(fields) : undefined;
+    const read: Named[] = item ? readItem(fields, at, log) : readMessage(raw, at, log, open);
+    for (const { name = serverTool, ...message } of read) {
+      if (message.role === 'tool') {
+        message.tool_call_id = takeCall(open, message.tool_call_id, name);
+        if (!serverTool) reply = undefined;
+      } else if (message.role === 'assistant' && reply && (isPiece || reply.inPieces)) {
+        addToReply(reply.message, message);
+        reply.inPieces = true;
+        open.push(...(message.tool_calls ?? []));
+        continue;
       } else {
-        entries.push({ message, source });
-        if (message.role !== 'tool') open.length = 0;
-        if (message.role === 'assistant') [reply, ofItems] = [message, isPiece];
-        else if (!byServer) reply = undefined;
+        open = [...(message.tool_calls ?? [])];
+        reply = message.role === 'assistant' ? { message, inPieces: isPiece } : undefined;
       }
-      open.push(...(message.tool_calls ?? []));
-      if (message.role !== 'tool' || paired) continue;
-      const name = byServer ? kindOf(fields.type).replace(/_output$/, '') : undefined;
-      const id = takeCall(open, message.tool_call_id, name);
-      if (item) message.tool_call_id = id;
+      entries.push({ message, source });
     }
   }
   return entries;
 }
 
+function withTime(raw: unknown): unknown {
+  if (!isFields(raw) || raw.at != null) return raw;
+  const { createdAt: at, ...rest } = raw;
+  return { ...rest, at };
+}
+
 /** The parts of a message that needs more than `splitMessage`. */
 function partsOf({ role, content, parts }: Fields): unknown[] | undefined {
-  if (Array.isArray(parts) && (!content || parts.some(ownerOf))) return parts;
+  if (Array.isArray(parts) && (!content || parts.some(ownerOf))) {
+    // Where both hold text, it is the same text.
+    const hasText = parts
+      .map(fieldsOf)
+      .some((part) => (part.type ? part.type === 'text' : part.text));
+    return hasText ? parts : [parts, content || []].flat();
+  }
   const blocks = isFields(content) ? [content] : listOf(content);
   // What a tool returned may look like a part of any shape.
   const isOwn = /^(tool|function)$/.test(kindOf(role)) ? isResult : ownerOf;
@@ -103,29 +109,42 @@ function isResult(part: unknown): boolean {
   return /^(tool-(result|error|approval-response)|tool_call_response)$/.test(kindOf(type));
 }
 
-function readMessage(raw: unknown, place: Place): Message[] {
-  const { path, log, open } = place;
+function readMessage(raw: unknown, path: Path, log: ImportLog, open: readonly ToolCall[]): Named[] {
   if (!isFields(raw)) return splitMessage(raw, path, log);
   const shape = wrapperOf(raw);
   const opened = shape?.unwrap ? shape.unwrap(raw, log, open) : raw;
   if (!opened) return [];
-  const { phase, ...given } = opened;
-  if (ROLES.has(kindOf(given.role))) given.role = ROLES.get(kindOf(given.role));
-  if (given.usage != null) given.usage = asCallUsage(given.usage);
-  const parts = partsOf(given);
-  const { parts: _parts, content: _content, ...head } = given;
+  const { phase, callId, parts: _parts, ...given } = opened;
+  const parts = partsOf(opened);
+  if (parts || 'parts' in opened || given.type === 'message')
+    for (const key of LABELS) delete given[key];
+  if (!parts && !isCopy(opened)) given.parts = opened.parts;
+  given.role = ROLES.get(kindOf(given.role)) ?? given.role;
+  given.usage = asCallUsage(given.usage);
   const messages = parts
     ? joinParts(
-        head,
+        given,
         parts.flatMap((part) => readPart(part, log)),
-        place,
+        path,
+        log,
       )
     : splitMessage(given, path, log);
   for (const message of messages.filter(({ role }) => role === 'assistant')) {
     if (kindOf(given.model)) message.model = scalarText(given.model);
     if (kindOf(phase)) message.phase = scalarText(phase);
+    if (shape === langChain && typeof callId === 'string' && message.usage)
+      callIds.set(message.usage, callId);
   }
   return messages;
+}
+
+/** Version 4 of the AI SDK keeps a message's text in `content` and again in `parts`. */
+function isCopy({ content, parts }: Fields): boolean {
+  return (
+    listOf(parts)
+      .map((part) => scalarText(fieldsOf(part).text))
+      .join('') === content
+  );
 }
 
 function readPart(part: unknown, log: ImportLog): Part[] {

@@ -3,12 +3,15 @@ import { fieldsOf, kindOf } from '../call-facts.ts';
 import type { ImportLog } from '../importer.ts';
 import { resultText } from './content.ts';
 import { listOf } from './json.ts';
+import { addChunks } from './langchain-chunks.ts';
 import { mediaPart, type Part, type Shape, textPart } from './shape.ts';
 
 const KIND = /^(human|ai|system|developer|tool|function|chat|generic|remove)(?:message)?(chunk)?$/;
 const CALL_BLOCK =
   /^(tool_use|(invalid_|custom_)?tool_call(_chunk)?|function_?call|input_json_delta)$/;
 const OWN_BLOCK = /^(text-plain|video|media|reasoning_content|server_tool_(call_)?result)$/;
+
+const READ_EXTRAS = ['tool_calls', 'function_call', 'refusal', 'reasoning', 'reasoning_content'];
 
 /** LangChain's and LangGraph's messages, in Python or JavaScript, and their standard content blocks. */
 export const langChain: Shape = {
@@ -17,14 +20,14 @@ export const langChain: Shape = {
   unwrap,
   owns: (part) =>
     OWN_BLOCK.test(kindOf(part.type)) ||
-    (part.type === 'reasoning' && 'reasoning' in part && !('details' in part)),
+    (part.type === 'reasoning' &&
+      ('reasoning' in part || 'summary' in part) &&
+      !('details' in part)),
   readPart,
 };
 
 /** The class and the fields of a serialised constructor, a stored `{type, data}` or a plain dict. */
-export function openMessage(
-  raw: Fields,
-): { kind: string; isChunk: boolean; fields: Fields } | undefined {
+function openMessage(raw: Fields): { kind: string; isChunk: boolean; fields: Fields } | undefined {
   const isSerialised = 'lc' in raw && isFields(raw.kwargs);
   const name = isSerialised ? listOf(raw.id).at(-1) : (raw.type ?? listOf(raw.lc_id).at(-1));
   const [, kind, chunk] = KIND.exec(kindOf(name)) ?? [];
@@ -37,13 +40,43 @@ export function openMessage(
   return { kind, isChunk: chunk !== undefined, fields: inner };
 }
 
+/** LangChain also takes a message as a role and a text. */
+export function fromPair(raw: unknown): unknown {
+  if (!Array.isArray(raw) || raw.length !== 2 || typeof raw[1] !== 'string') return raw;
+  const [role, content] = raw;
+  return /^(system|human|user|ai|assistant)$/.test(kindOf(role)) ? { role, content } : raw;
+}
+
+/** The messages by their index, with the chunks of a streamed reply as one. */
+export function withChunksJoined(list: readonly unknown[]): Map<number, unknown> {
+  const joined = new Map<number, unknown>();
+  let last: { index: number; fields: Fields } | undefined;
+  for (const [index, raw] of list.entries()) {
+    const { kind, isChunk, fields } = openMessage(fieldsOf(raw)) ?? {};
+    if (kind !== 'ai' || !isChunk || !fields) last = undefined;
+    else if (last && (!fields.id || !last.fields.id || fields.id === last.fields.id)) {
+      last.fields = addChunks(last.fields, fields);
+    } else last = { index, fields };
+    joined.set(last?.index ?? index, last ? { type: 'ai', data: last.fields } : raw);
+  }
+  return joined;
+}
+
 function unwrap(raw: Fields, log: ImportLog): Fields | undefined {
   const { kind, fields = {} } = openMessage(raw) ?? {};
   const content = fields.content ?? fields.content_blocks ?? fields.contentBlocks ?? null;
   if (kind === 'remove') return void log.count('Orders to remove a message skipped');
+  const extras = Object.entries(fieldsOf(fields.additional_kwargs));
+  if (extras.some(([key, value]) => value && !key.startsWith('__') && !READ_EXTRAS.includes(key))) {
+    log.count('Message fields "additional_kwargs" left out');
+  }
   if (kind === 'ai') return replyOf({ ...fields, content }, log);
   if (kind !== 'tool' && kind !== 'function') {
-    return { role: kind === 'chat' || kind === 'generic' ? fields.role : kind, content };
+    return {
+      role: kind === 'chat' || kind === 'generic' ? fields.role : kind,
+      content,
+      name: fields.name,
+    };
   }
   if (fields.artifact != null) log.count('Tool artifacts, which no model reads, left out');
   if (fields.status === 'error') log.count('Failed tool results kept without their is_error flag');
@@ -78,6 +111,7 @@ function replyOf(fields: Fields, log: ImportLog): Fields {
     .flat()
     .map((block) => (fieldsOf(block).type === 'non_standard' ? fieldsOf(block).value : block))
     .filter((block) => !isRepeat(block));
+  const id = scalarText(fields.id);
   const reasoning = extra.reasoning_content || extra.reasoning;
   return {
     role: 'assistant',
@@ -89,6 +123,9 @@ function replyOf(fields: Fields, log: ImportLog): Fields {
       meta.usage ??
       meta.tokenUsage ??
       meta.usage_metadata,
+    name: fields.name,
+    // A thread's forks and checkpoints repeat its replies. A short id may be a counter.
+    callId: id && id.length >= 20 ? `${id} ${JSON.stringify(fields.usage_metadata)}` : undefined,
     model: meta.model_name ?? meta.model ?? meta.model_id,
   };
 }

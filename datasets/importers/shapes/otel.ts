@@ -4,7 +4,8 @@ import type { ImportLog } from '../importer.ts';
 import { resultText } from './content.ts';
 import { mediaPart, type Part, type Shape, textPart } from './shape.ts';
 
-const CALL = /^(server_)?tool_call$/;
+const CALL = /^((server_)?tool|function)_call$/;
+const REASONING = /^(reasoning(_text)?|summary_text|thinking)$/;
 const RESULT = /^(server_)?tool_call_response$/;
 /** The last two are Pydantic AI's. */
 const MEDIA = /^(blob|uri|binary|(image|audio|video|document)-url)$/;
@@ -17,14 +18,14 @@ export const otel: Shape = {
     if (type === 'text') return 'content' in part && part.text == null;
     if (type === 'thinking') return 'content' in part;
     if (type === 'file') return 'modality' in part;
-    return type === 'reasoning' || [CALL, RESULT, MEDIA].some((kind) => kind.test(type));
+    return [REASONING, CALL, RESULT, MEDIA].some((kind) => kind.test(type));
   },
   readPart,
 };
 
 function readPart(part: Fields, log: ImportLog): Part[] {
   const type = kindOf(part.type);
-  const { id } = part;
+  const id = part.call_id ?? part.id;
   if (type === 'text') return [textPart(resultText(part.content, log))];
   if (CALL.test(type)) {
     const call = fieldsOf(part.function ?? part);
@@ -35,7 +36,6 @@ function readPart(part: Fields, log: ImportLog): Part[] {
     const value = part.response ?? part.result ?? part.server_tool_call_response ?? part.content;
     return [{ kind: 'result', id, name: part.name, text: resultText(value, log) }];
   }
-  if (type === 'reasoning' || type === 'thinking')
-    return [{ kind: 'thinking', vendor: 'otel', block: part }];
+  if (REASONING.test(type)) return [{ kind: 'thinking', vendor: 'otel', block: part }];
   return [mediaPart(part.modality ?? part.mime_type ?? part.media_type ?? type)];
 }

@@ -5,7 +5,10 @@ import type { ImportLog } from '../importer.ts';
 import { contentText } from './content.ts';
 import { readOpenAiMessage } from './openai-chat.ts';
 
-const OTHER_ITEMS = /^(reasoning|compaction\w*|item_reference|additional_tools|mcp_\w+)$/;
+const OTHER_ITEMS = /^(compaction\w*|item_reference|mcp_(list_tools|approval_\w+))$/;
+const TOOL_ITEMS =
+  /^(function|(custom|hosted)_tool|(web|file|tool)_search|computer|code_interpreter|image_generation|(local_)?shell|apply_patch|mcp)_(call|output)/;
+
 const isOutput = (type: string): boolean =>
   type.endsWith('_output') || type === 'function_call_result';
 
@@ -13,11 +16,17 @@ const isOutput = (type: string): boolean =>
 export function isItem(raw: Fields): boolean {
   const type = kindOf(raw.type);
   if (type === 'additional_tools') return true;
-  if ('role' in raw || type === 'tool_call') return false;
+  if ('role' in raw) return false;
   // The AI SDK's and OpenTelemetry's parts of this type hold a string.
   if (type === 'reasoning') return typeof (raw.text ?? raw.content ?? raw.reasoning) !== 'string';
-  const hasBody = ['id', 'call_id', 'callId', 'name', 'action', 'output'].some((key) => key in raw);
-  return OTHER_ITEMS.test(type) || (hasBody && (type.endsWith('_call') || isOutput(type)));
+  return OTHER_ITEMS.test(type) || (TOOL_ITEMS.test(type) && Object.keys(raw).length > 1);
+}
+
+/** The tool of a result that the server gave within one response, which therefore goes on after it. */
+export function serverToolOf(item: Fields): string | undefined {
+  const type = kindOf(item.type);
+  const byServer = item.execution === 'server' || type.endsWith('_call');
+  return byServer ? type.replace(/(_call)?(_output)?$/, '') : undefined;
 }
 
 /**
@@ -47,7 +56,9 @@ export function readItem(item: Fields, path: Path, log: ImportLog): Message[] {
     const own = type === 'tool_search_output' ? undefined : item.id;
     const tool_call_id = scalarText(item.call_id ?? item.callId ?? own) ?? '';
     return [{ role: 'tool', content: outputText(item.output ?? item.tools, log), tool_call_id }];
-  } else log.count(`Items of type ${type} skipped`);
+  } else if (type === 'additional_tools')
+    log.count('Items that add tools left out of the messages');
+  else log.count(`Items of type ${type} skipped`);
   return [];
 }
 

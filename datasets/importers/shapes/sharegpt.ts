@@ -7,7 +7,7 @@ import type { Shape } from './shape.ts';
 
 const SPEAKERS =
   /^(system|human|user|gpt|chatgpt|assistant|model|bing|bard|function(_call)?|observation|tool)$/;
-const THOUGHT = /^\s*<think>(.*?)<\/think>\s*/s;
+const THOUGHT = /^\s*<think>(.*?)<\/think>\n*/s;
 /** How LLaMA-Factory joins the results of parallel calls in one observation. */
 const BETWEEN_RESULTS = '\n</tool_response>\n<tool_response>\n';
 
