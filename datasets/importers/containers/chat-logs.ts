@@ -113,14 +113,20 @@ function conversationOf(chat: ChatLog, read: Entry[], log: ImportLog): Conversat
 }
 
 function takesInstructions({ key, messages }: Pick<ChatLog, 'key' | 'messages'>): boolean {
-  return key === 'input' || messages.some(shapeOf);
+  return key === 'input' || shapeOfAll(messages) !== undefined;
+}
+
+const shapes = new WeakMap<unknown[], string | undefined>();
+
+/** The first shape that shows in a list. It is remembered, since every importer below asks. */
+function shapeOfAll(messages: unknown[]): string | undefined {
+  if (!shapes.has(messages)) shapes.set(messages, shapeOf(messages.find(shapeOf)));
+  return shapes.get(messages);
 }
 
 /** All read alike. They differ in the name that the user is told. */
 export const chatLogs: readonly Importer[] = [
-  ...SHAPE_NAMES.map((name) =>
-    importerOf(name, ({ messages }) => messages.map(shapeOf).find(Boolean) === name),
-  ),
+  ...SHAPE_NAMES.map((name) => importerOf(name, ({ messages }) => shapeOfAll(messages) === name)),
   importerOf('Anthropic Messages', ({ wrapper, messages }) => isAnthropic(wrapper, messages)),
   importerOf('OpenAI chat', () => true),
 ];
