@@ -48,7 +48,8 @@ export class Meter {
     // Each update of the rate limits repeats the last counts.
     if (!given || (total && total === this.#total)) return this.#repeated();
     this.#total = total;
-    const scope = this.turn ?? (this.#thread && `${this.#thread} ${this.#said.copy().digest('hex')}`);
+    const scope =
+      this.turn ?? (this.#thread && `${this.#thread} ${this.#said.copy().digest('hex')}`);
     const counts = [info.total_token_usage, given]
       .map(fieldsOf)
       .flatMap(({ input_tokens, output_tokens }) => [input_tokens, output_tokens].map(tokensOf));
@@ -65,7 +66,9 @@ export class Meter {
 
   #once(given: unknown, isCount: boolean, id: string | undefined): Usage | undefined {
     const { cache_write_input_tokens: written, ...counts } = fieldsOf(given);
-    const details = tokensOf(written) !== 0 && { input_tokens_details: { cache_write_tokens: written } };
+    const details = tokensOf(written) !== 0 && {
+      input_tokens_details: { cache_write_tokens: written },
+    };
     const usage = readCallUsage({ ...counts, ...details }, this.#log);
     if (!usage) return undefined;
     const other = this.#unpaired?.isCount === !isCount ? this.#unpaired.usage : undefined;

@@ -10,8 +10,10 @@ export function slim(record: unknown): unknown {
   const { payload } = record;
   const type = kindOf(record.type);
   if (type === 'response_item') dropImages(payload);
-  else if (type === 'compacted') [payload.replacement_history].flat().filter(isFields).forEach(dropImages);
-  else if (type === 'event_msg' && kindOf(payload.type) === 'token_count') payload.rate_limits = null;
+  else if (type === 'compacted')
+    [payload.replacement_history].flat().filter(isFields).forEach(dropImages);
+  else if (type === 'event_msg' && kindOf(payload.type) === 'token_count')
+    payload.rate_limits = null;
   else if (type === 'event_msg' || type === 'turn_context') {
     const kept = READ_KEYS.filter((key) => key in payload).map((key) => [key, payload[key]]);
     record.payload = Object.fromEntries(kept);

@@ -8,7 +8,9 @@ import { nameOf, recordsOf, tokensOf, unlessDamaged } from '../fields.ts';
 import { isReply } from './records.ts';
 
 const partsOf = (content: unknown): unknown[] =>
-  [content ?? []].flat().flatMap((part) => (typeof part !== 'string' ? [part] : part ? [{ text: part }] : []));
+  [content ?? []]
+    .flat()
+    .flatMap((part) => (typeof part !== 'string' ? [part] : part ? [{ text: part }] : []));
 
 /** One record as messages: a user's, or a reply and the results of its calls. */
 export function readRecord(record: Fields, source: number, log: ImportLog): Message[] {
@@ -19,7 +21,9 @@ export function readRecord(record: Fields, source: number, log: ImportLog): Mess
   const contents = isReply(record)
     ? contentsOfReply(record, log)
     : [{ role: 'user', parts: partsOf(record.content) }];
-  const given = contents.map(({ role, parts }) => (parts.length > 0 ? { role, parts } : { role, content: null }));
+  const given = contents.map(({ role, parts }) =>
+    parts.length > 0 ? { role, parts } : { role, content: null },
+  );
   const time = readTime(record.timestamp, log);
   const model = nameOf(record.model);
   const usage = isFields(record.tokens) ? readTokens(record.tokens, log) : undefined;
@@ -60,10 +64,18 @@ function contentsOfReply(record: Fields, log: ImportLog): { role: string; parts:
     thought: true,
   }));
   const called = calls.map(({ id, name, args }) => ({ functionCall: { id, name, args } }));
-  const parts = [...(lacks('thought') ? thoughts : []), ...own, ...(lacks('functionCall') ? called : [])];
-  if (calls.some(({ agentId }) => agentId)) log.count('Sub-agents whose calls are in a file of their own');
+  const parts = [
+    ...(lacks('thought') ? thoughts : []),
+    ...own,
+    ...(lacks('functionCall') ? called : []),
+  ];
+  if (calls.some(({ agentId }) => agentId))
+    log.count('Sub-agents whose calls are in a file of their own');
   const results = calls.flatMap(resultOf);
-  return [{ role: 'model', parts }, ...(results.length > 0 ? [{ role: 'user', parts: results }] : [])];
+  return [
+    { role: 'model', parts },
+    ...(results.length > 0 ? [{ role: 'user', parts: results }] : []),
+  ];
 }
 
 function resultOf({ id, name, result }: Fields): unknown[] {
@@ -72,7 +84,10 @@ function resultOf({ id, name, result }: Fields): unknown[] {
 }
 
 /** Gemini counts the cache within the prompt, and thoughts and its own tools' prompts apart. */
-function readTokens({ input, output, cached, thoughts, tool }: Fields, log: ImportLog): Usage | undefined {
+function readTokens(
+  { input, output, cached, thoughts, tool }: Fields,
+  log: ImportLog,
+): Usage | undefined {
   return readCallUsage(
     {
       prompt_tokens: tokensOf(input) + tokensOf(tool),

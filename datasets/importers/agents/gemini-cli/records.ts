@@ -29,7 +29,8 @@ export function eventsOf(lines: readonly Fields[], log: ImportLog): Event[] {
       if (endsInCopies(events, checkpoint)) events.length -= checkpoint.length;
       events.push({ checkpoint, source });
     } else if ('type' in line) write(line, source);
-    else if (line.messages) for (const record of recordsOf(line.messages, log)) write(record, source);
+    else if (line.messages)
+      for (const record of recordsOf(line.messages, log)) write(record, source);
     else if (!('sessionId' in line)) log.count('Bookkeeping records skipped');
   }
   return events;
