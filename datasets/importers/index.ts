@@ -12,7 +12,7 @@ import { codex } from './agents/codex/index.ts';
 import { geminiCli } from './agents/gemini-cli/index.ts';
 import { miniSweAgent } from './agents/mini-swe-agent.ts';
 import { openCode } from './agents/opencode/index.ts';
-import { pi } from './agents/pi.ts';
+import { pi } from './agents/pi/index.ts';
 import { sweAgent } from './agents/swe-agent.ts';
 import { probesOf } from './benchmarks/benchmark.ts';
 import { locomo } from './benchmarks/locomo.ts';
@@ -21,6 +21,7 @@ import { chatLogs } from './containers/chat-logs.ts';
 import { createLog, type Importer } from './importer.ts';
 import { recordedOf } from './recorded.ts';
 import { repairHistory } from './repair.ts';
+import { sessionIdsOf } from './session-ids.ts';
 
 /** The first that detects a file reads it, so the more particular formats come first. */
 const IMPORTERS: readonly Importer[] = [
@@ -61,17 +62,16 @@ export function importTranscript(file: SourceFile): Contents {
   }
   const log = createLog(file.placeOf);
   const conversations = importer.read(file.value, log);
-  const stem = parse(unpackedName(file.path)).name;
+  const ids = sessionIdsOf(conversations, parse(unpackedName(file.path)).name);
   const sessions = conversations.flatMap((conversation, index): Session[] => {
-    const { id: given, tools, entries, questions = [] } = conversation;
+    const { tools, entries, questions = [] } = conversation;
     const repaired = repairHistory(entries, log);
     const messages = repaired.map(({ message }) => message);
     if (messages.every(({ role }) => role === 'system')) {
       log.count('Conversations with no user or assistant message skipped');
       return [];
     }
-    const fallback = conversations.length > 1 ? `${stem}-${index + 1}` : stem;
-    const id = given?.trim() ? given : fallback;
+    const id = ids[index] as string;
     const probes = probesOf(questions, { session: id, entries: repaired, log });
     const recorded = recordedOf(conversation, repaired);
     return [{ id, tools, messages, probes, ...(recorded && { recorded }) }];
