@@ -6,20 +6,22 @@ import { unpackedName } from '../../core/io/read-bytes.ts';
 import type { SourceFile } from '../files/document.ts';
 import type { Contents } from '../notes.ts';
 import { withUniqueIds } from '../unique-ids.ts';
+import { atif } from './agents/atif/index.ts';
 import { claudeCode } from './agents/claude-code/index.ts';
-import { codex } from './agents/codex.ts';
+import { codex } from './agents/codex/index.ts';
+import { geminiCli } from './agents/gemini-cli/index.ts';
 import { miniSweAgent } from './agents/mini-swe-agent.ts';
+import { openCode } from './agents/opencode/index.ts';
 import { pi } from './agents/pi/index.ts';
 import { sweAgent } from './agents/swe-agent.ts';
 import { probesOf } from './benchmarks/benchmark.ts';
 import { locomo } from './benchmarks/locomo.ts';
 import { longMemEval } from './benchmarks/longmemeval.ts';
+import { chatLogs } from './containers/chat-logs.ts';
 import { createLog, type Importer } from './importer.ts';
 import { recordedOf } from './recorded.ts';
 import { repairHistory } from './repair.ts';
 import { sessionIdsOf } from './session-ids.ts';
-import { anthropicMessages } from './shapes/anthropic-messages.ts';
-import { openAiChat } from './shapes/openai-chat.ts';
 
 /** The first that detects a file reads it, so the more particular formats come first. */
 const IMPORTERS: readonly Importer[] = [
@@ -28,10 +30,12 @@ const IMPORTERS: readonly Importer[] = [
   longMemEval,
   codex,
   pi,
+  openCode,
+  geminiCli,
+  atif,
   miniSweAgent,
   sweAgent,
-  anthropicMessages,
-  openAiChat,
+  ...chatLogs,
 ];
 
 const NEEDS_JUDGE =
@@ -58,8 +62,7 @@ export function importTranscript(file: SourceFile): Contents {
   }
   const log = createLog(file.placeOf);
   const conversations = importer.read(file.value, log);
-  const stem = parse(unpackedName(file.path)).name;
-  const ids = sessionIdsOf(conversations, stem);
+  const ids = sessionIdsOf(conversations, parse(unpackedName(file.path)).name);
   const sessions = conversations.flatMap((conversation, index): Session[] => {
     const { tools, entries, questions = [] } = conversation;
     const repaired = repairHistory(entries, log);
