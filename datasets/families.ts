@@ -6,6 +6,14 @@ const lineageOf = ({ recorded }: Session): Lineage => (recorded && lineages.get(
 const endOf = ({ messages }: Session): number =>
   Date.parse(messages.findLast(({ at }) => at)?.at ?? '') || 0;
 
+/** Leaves out each excerpt whose whole conversation is among these. */
+export function withoutExcerpts(sessions: readonly Session[]): Session[] {
+  const whole = new Set(
+    sessions.map(lineageOf).flatMap(({ id, excerpt }) => (excerpt ? [] : [id])),
+  );
+  return sessions.filter((one) => !(lineageOf(one).excerpt && whole.has(lineageOf(one).id)));
+}
+
 /**
  * Links sub-agents and forks to their sessions, among these. A call that several of them hold stays
  * billed in one: the one that the others were forked from, or else the one that ended first.

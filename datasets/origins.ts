@@ -17,6 +17,8 @@ export interface Lineage {
   id?: string;
   parent?: string;
   forkOf?: string;
+  /** An abridged copy, which gives way to the whole conversation of the same id. */
+  excerpt?: boolean;
 }
 
 export const lineages = new WeakMap<Recorded, Lineage>();

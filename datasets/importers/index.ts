@@ -53,11 +53,10 @@ export function slimRecord(record: unknown): unknown {
 export function importTranscript(file: SourceFile): Contents {
   const importer = IMPORTERS.find(({ detect }) => detect(file.value));
   if (!importer) {
-    const formats = IMPORTERS.map(({ name }) => name).join(' or ');
     throw new NoTranscript({
       place: file.path,
       cause: 'this holds neither `sessions` nor a list of messages with a `role`.',
-      remedy: `Give a dataset file, or a transcript in the ${formats} format.`,
+      remedy: 'Give a dataset file, or a log or trace in a format that docs/logs.md lists.',
     });
   }
   const log = createLog(file.placeOf);

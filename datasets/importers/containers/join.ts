@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { fingerprint } from '../../../core/io/files.ts';
 import type { Conversation, ImportLog } from '../importer.ts';
 import type { Call } from './call.ts';
 import { conversationOf } from './join/history.ts';
@@ -17,8 +17,10 @@ export function joinCalls(calls: readonly Call[], log: ImportLog): Conversation[
   const nodes = nodesOf(calls);
   linkNodes(nodes);
   const lines = sessionsOf(nodes);
-  // These names only link the conversations of this file. They must match none of another.
-  const names = new Map<Line | undefined, string>(lines.map((line) => [line, randomUUID()]));
+  // A trace gives its conversations no ids, so each goes by its first call.
+  const nameOf = ({ nodes: [{ order, call }] }: Line): string =>
+    fingerprint([order, call.at, call.trace, call.request]).slice(0, 8);
+  const names = new Map<Line | undefined, string>(lines.map((line) => [line, nameOf(line)]));
   const isSubAgent = ({ parent }: Line): boolean => names.has(parent);
   return [...lines.filter((line) => !isSubAgent(line)), ...lines.filter(isSubAgent)].map((line) => {
     const conversation = conversationOf(line);

@@ -202,6 +202,17 @@ describe('relatives', () => {
     expect(sessions.map(said)).toEqual(['A - t', 'Look. - x']);
   });
 
+  it("take that sub-agent's last call from the task's result", () => {
+    const toolUseResult = { agentId: 'a1', content: 'Seen.', usage: { input_tokens: 60 } };
+    const { sessions } = read(
+      ...structuredClone(main.with(-1, { ...main.at(-1), toolUseResult })).map(slim),
+    );
+    expect([said(sessions[1]), billOf(sessions[1])]).toEqual([
+      'Look. - x Seen.',
+      ['reply 50', 'reply 60'],
+    ]);
+  });
+
   it('bill a sub-agent once where it has a file too', () => {
     const own = chain(...work, reply('Seen.', 60)).map((one) => ({
       ...one,
@@ -212,7 +223,7 @@ describe('relatives', () => {
       ...read(...main).sessions,
       readAs('agent-a1', own).session,
     ]);
-    expect(sessions.flatMap(billOf).sort()).toEqual(['reply 10', 'reply 50', 'reply 60']);
+    expect(sessions.map(billOf)).toEqual([['reply 10'], ['reply 50', 'reply 60']]);
     expect(sessions.at(-1)).toMatchObject({ id: 'agent-a1', recorded: { parent: 'log' } });
   });
 

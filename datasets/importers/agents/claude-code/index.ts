@@ -26,7 +26,9 @@ function readLog(records: readonly unknown[], log: ImportLog): Conversation[] {
   const session = threads[0] && lineageOf(threads[0]);
   return threads.map((thread) => {
     if (thread.agent) log.count('Sub-agent conversations read as sessions of their own');
-    const lineage = thread.agent ? { id: thread.agent, parent: session?.id } : session;
+    const lineage = thread.agent
+      ? { id: thread.agent, parent: session?.id, excerpt: thread.excerpt }
+      : session;
     return { ...readThread(thread, log), lineage };
   });
 }

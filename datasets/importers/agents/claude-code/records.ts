@@ -18,6 +18,8 @@ export interface Thread {
   agent?: string;
   lines: Line[];
   partial?: boolean;
+  /** Read from progress reports. */
+  excerpt?: boolean;
 }
 
 export const isSet = (value: unknown): boolean => kindOf(value) === 'true';

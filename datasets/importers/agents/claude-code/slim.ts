@@ -23,7 +23,12 @@ export function slim(record: unknown): unknown {
 }
 
 function withoutBulk(record: Fields): Fields {
-  if (record.toolUseResult !== undefined) record.toolUseResult = undefined;
+  if (record.toolUseResult !== undefined) {
+    // Only here does the main log have a sub-agent's last reply.
+    const result = fieldsOf(record.toolUseResult);
+    record.toolUseResult =
+      result.agentId && result.usage ? pick(result, ['agentId', 'usage', 'content']) : undefined;
+  }
   dropMedia(fieldsOf(record.message).content);
   for (const part of [record.rendered].flat()) dropMedia(fieldsOf(part).content);
   const { prompt, content } = fieldsOf(record.attachment);

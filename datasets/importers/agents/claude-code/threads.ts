@@ -1,7 +1,7 @@
 import { type Fields, isFields, scalarText } from '../../../values.ts';
 import { fieldsOf } from '../../call-facts.ts';
 import type { ImportLog } from '../../importer.ts';
-import { isBoundary, isSet, isSpoken, type Line, type Thread } from './records.ts';
+import { isBoundary, isReply, isSet, isSpoken, type Line, type Thread } from './records.ts';
 
 const BOOKKEEPING = 'Bookkeeping records (progress, snapshots, titles and the like) skipped';
 
@@ -35,7 +35,10 @@ export function threadsOf(records: readonly unknown[], log: ImportLog): Thread[]
     const line = !matters && parent ? parent : { record, index, thread, parent };
     if (line !== parent) thread.lines.push(line);
     if (uuid) lines.set(uuid, line);
-    if (matters) continue;
+    if (matters) {
+      addLastReply(line, reported);
+      continue;
+    }
 
     const report = reportOf(record);
     if (!report) log.count(BOOKKEEPING);
@@ -50,7 +53,8 @@ export function threadsOf(records: readonly unknown[], log: ImportLog): Thread[]
   for (const [agent, thread] of reported) {
     if (threads.has(agent)) for (const _ of thread.lines) log.count(BOOKKEEPING);
     else {
-      log.count('Sub-agents read from progress reports, which lack their text and their last call');
+      log.count('Sub-agents read from progress reports, which lack most of their text');
+      thread.excerpt = true;
       threads.set(agent, thread);
     }
   }
@@ -76,6 +80,21 @@ function reportOf({ data, parentToolUseID }: Fields) {
   const agent = scalarText(data.agentId ?? parentToolUseID) || 'agent';
   const uuid = scalarText(record.uuid);
   return { agent, record, id: uuid && `${agent} ${uuid}` };
+}
+
+/** Progress reports stop at a sub-agent's last tool result. Its answer and that call's usage come with the task's result. */
+function addLastReply(
+  { record, index }: Line,
+  reported: ReadonlyMap<string | undefined, Thread>,
+): void {
+  const { agentId, usage, content } = fieldsOf(record.toolUseResult);
+  const thread = agentId && usage ? reported.get(scalarText(agentId)) : undefined;
+  const parent = thread?.lines.at(-1);
+  if (!thread || !parent || isReply(parent.record)) return;
+  const { model } = fieldsOf(thread.lines.findLast((line) => isReply(line.record))?.record.message);
+  const message = { role: 'assistant', model, content, usage };
+  const reply = { type: 'assistant', uuid: record.uuid, timestamp: record.timestamp, message };
+  thread.lines.push({ record: reply, index, thread, parent });
 }
 
 function checkLinks(thread: Thread, lines: ReadonlyMap<string | undefined, Line>): void {
