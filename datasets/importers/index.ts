@@ -14,6 +14,12 @@ import { probesOf } from './benchmarks/benchmark.ts';
 import { locomo } from './benchmarks/locomo.ts';
 import { longMemEval } from './benchmarks/longmemeval.ts';
 import { chatLogs } from './containers/chat-logs.ts';
+import { langfuse } from './containers/langfuse.ts';
+import { langsmith } from './containers/langsmith.ts';
+import { requestLog } from './containers/request-log.ts';
+import { rollouts } from './containers/rollouts.ts';
+import { spans } from './containers/spans/index.ts';
+import { tau2 } from './containers/tau2.ts';
 import { createLog, type Importer } from './importer.ts';
 import { recordedOf } from './recorded.ts';
 import { repairHistory } from './repair.ts';
@@ -27,6 +33,12 @@ const IMPORTERS: readonly Importer[] = [
   pi,
   miniSweAgent,
   sweAgent,
+  tau2,
+  rollouts,
+  langfuse,
+  langsmith,
+  spans,
+  requestLog,
   ...chatLogs,
 ];
 
