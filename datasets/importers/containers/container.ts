@@ -53,7 +53,7 @@ function withoutRepeats(steps: readonly Step[], log: ImportLog): Step[] {
   const keyOf = (step: Step): unknown =>
     step.id === undefined ? step : [step.trace, step.id, scalarText(step.start)].join(' ');
   const unique = [...new Map(steps.map((step) => [keyOf(step), step])).values()];
-  for (const _ of steps.slice(unique.length)) log.count('Repeated records skipped');
+  for (const _ of steps.slice(unique.length)) log.count('Second copies of records skipped');
   return unique;
 }
 

@@ -28,6 +28,15 @@ export function decoded(value: unknown): unknown {
   return typeof inner === 'object' ? inner : value;
 }
 
+/** Nested objects as one, with dotted keys. */
+export function dotted(fields: Fields, prefix = ''): Fields {
+  return Object.fromEntries(
+    Object.entries(fields).flatMap(([key, value]) =>
+      isFields(value) ? Object.entries(dotted(value, `${prefix}${key}.`)) : [[prefix + key, value]],
+    ),
+  );
+}
+
 const MOST_WRAPPERS = 8;
 
 /** The records in a file, through lists and the named fields. `onOther` hears of each item that holds none. */

@@ -6,6 +6,7 @@ import { readUsage } from '../shapes/bodies.ts';
 import { listOf } from '../shapes/json.ts';
 import type { Payload, Step } from './calls/step.ts';
 import { numberOf, usageOf } from './calls/usage.ts';
+import { findChatLogs } from './chat-logs.ts';
 import { importerOf, NOT_CALLS } from './container.ts';
 import { decoded, field, findRecords, textField } from './fields.ts';
 import { kindOfSpan, toolRunOf } from './spans/attributes.ts';
@@ -20,10 +21,12 @@ const isObservation = (record: Fields): boolean =>
 
 export const langfuse = importerOf({
   name: 'Langfuse',
-  detect: (value) =>
-    findRecords(value, { isRecord: isObservation, within: WRAPPERS }).some(
-      ({ record }) => record.attributes === undefined,
-    ),
+  detect(value) {
+    const found = findRecords(value, { isRecord: isObservation, within: WRAPPERS });
+    const own = found.filter(({ record }) => record.attributes === undefined);
+    const hasCalls = own.some(({ record }) => record.type === 'GENERATION');
+    return hasCalls || (own.length > 0 && findChatLogs(value).length === 0);
+  },
   steps(value, log) {
     const isTrace = (record: Fields): boolean => !!field(record, 'sessionId') && !!record.id;
     const traces = findRecords(value, { isRecord: isTrace, within: WRAPPERS });
@@ -32,7 +35,7 @@ export const langfuse = importerOf({
     );
     const onOther = (): void => log.count(NOT_CALLS);
     const found = findRecords(value, { isRecord: isObservation, within: WRAPPERS, onOther });
-    // The UI's export lists each observation beside the trace, and may do so in it too.
+
     return found.map(({ record, path }): Step => {
       const trace = textField(record, 'traceId');
       const attributes = fieldsOf(field(decoded(record.metadata), 'attributes'));

@@ -5,6 +5,7 @@ import { readUsage } from '../shapes/bodies.ts';
 import { listOf } from '../shapes/json.ts';
 import type { Payload, Step } from './calls/step.ts';
 import { usageOf } from './calls/usage.ts';
+import { findChatLogs } from './chat-logs.ts';
 import { importerOf, NOT_CALLS } from './container.ts';
 import { decoded, type Found, field, findRecords, textField } from './fields.ts';
 
@@ -16,7 +17,12 @@ const isRun = (record: Fields): boolean =>
 
 export const langsmith = importerOf({
   name: 'LangSmith',
-  detect: (value) => findRecords(value, { isRecord: isRun, within: WRAPPERS }).length > 0,
+  detect(value) {
+    const runs = findRecords(value, { isRecord: isRun, within: WRAPPERS }).flatMap(withChildren);
+    // An export of root runs alone has no calls, but may hold whole conversations.
+    const hasCalls = runs.some(({ record }) => kindOf(field(record, 'runType')) === 'llm');
+    return hasCalls || (runs.length > 0 && findChatLogs(value).length === 0);
+  },
   steps(value, log) {
     const isRecord = (record: Fields): boolean => isRun(record) || !!field(record, 'id', 'runId');
     const onOther = (): void => log.count(NOT_CALLS);

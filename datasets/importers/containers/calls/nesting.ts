@@ -29,13 +29,18 @@ export function ancestry<T extends Step>(steps: readonly T[]): (step: T) => T[] 
 }
 
 /** A step around calls reports their sum, or the usage of one. With any other, it is a call itself. */
-function onlyWraps({ kind, call: { usage } }: Called, inner: readonly Called[]): boolean {
+function onlyWraps({ kind, call: { usage, request } }: Called, inner: readonly Called[]): boolean {
   const used = inner.flatMap(({ call }) => call.usage ?? []);
   if (kind === 'run' || !usage || used.length === 0) return true;
-  return (['input', 'output'] as const).some((side) => {
+  const agrees = (side: 'input' | 'output'): boolean => {
     const counts = used.map((one) => one[side]);
     return [...counts, counts.reduce((a, b) => a + b)].includes(usage[side]);
-  });
+  };
+  // Two tracers may differ on whether the input includes the cache.
+  const asksAlike = ({ call }: Called): boolean =>
+    call.request.length * request.length === 0 ||
+    call.request.at(-1)?.content === request.at(-1)?.content;
+  return agrees('input') || (agrees('output') && inner.some(asksAlike));
 }
 
 /** Fills in what one record of a call lacks from another. */
@@ -73,8 +78,9 @@ function handDown(outer: Called, between: readonly Read[], log: ImportLog): void
   const inner = between.filter(hasCall);
   const [first, last] = [inner[0]?.call as Call, inner.at(-1)?.call as Call];
   const used = inner.some(({ call }) => call.usage);
-  if (first === last)
-    complete(first, { ...outer.call, ...(used && outer.kind === 'run' && { usage: undefined }) });
+  // A run's usage may hold that of its sub-agents too.
+  const usage = used && outer.kind === 'run' ? undefined : outer.call.usage;
+  if (first === last) complete(first, { ...outer.call, usage });
   else {
     if (first.request.length === 0) first.request = outer.call.request;
     if (last.reply.length === 0) last.reply = outer.call.reply;

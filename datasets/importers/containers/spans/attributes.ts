@@ -1,14 +1,13 @@
-import type { Usage } from '../../../../core/message.ts';
 import { type Fields, scalarText } from '../../../values.ts';
 import { fieldsOf, kindOf } from '../../call-facts.ts';
 import type { ImportLog } from '../../importer.ts';
-import { readUsage } from '../../shapes/bodies.ts';
 import { listOf } from '../../shapes/json.ts';
 import type { Payload, Step, ToolRun } from '../calls/step.ts';
-import { numberOf, usageOf } from '../calls/usage.ts';
+import { numberOf } from '../calls/usage.ts';
 import { decoded, field, textField } from '../fields.ts';
 import { eventMessages, inferenceMessages, itemsOf, numberedMessages } from './flattened.ts';
 import { eventOf, type Span } from './otlp.ts';
+import { spanUsage } from './usage.ts';
 
 /** The attributes that name a span's kind, and what their values mean. The first that is there decides. */
 const KINDS: [attribute: string, kinds: Partial<Record<Step['kind'], RegExp>>][] = [
@@ -60,79 +59,6 @@ export function toolRunOf(attributes: Fields): ToolRun | undefined {
   const input = field(attributes, 'ai.toolCall.args', 'gen_ai.tool.call.arguments');
   const output = field(attributes, 'ai.toolCall.result', 'gen_ai.tool.call.result');
   return id && name ? { id, name, input, output } : undefined;
-}
-
-const COUNTS = {
-  input: [
-    'gen_ai.usage.input_tokens',
-    'gen_ai.usage.prompt_tokens',
-    'llm.token_count.prompt',
-    'ai.usage.inputTokens',
-    'ai.usage.promptTokens',
-  ],
-  output: [
-    'gen_ai.usage.output_tokens',
-    'gen_ai.usage.completion_tokens',
-    'llm.token_count.completion',
-    'ai.usage.outputTokens',
-    'ai.usage.completionTokens',
-  ],
-  read: [
-    'gen_ai.usage.cache_read.input_tokens',
-    'gen_ai.usage.cache_read_input_tokens',
-    'gen_ai.usage.input_tokens.cached',
-    'gen_ai.usage.details.cache_read_tokens',
-    'llm.token_count.prompt_details.cache_read',
-    'ai.usage.inputTokenDetails.cacheReadTokens',
-    'ai.usage.cachedInputTokens',
-  ],
-  write: [
-    'gen_ai.usage.cache_creation.input_tokens',
-    'gen_ai.usage.cache_creation_input_tokens',
-    'gen_ai.usage.cache_write.input_tokens',
-    'gen_ai.usage.cache_write_input_tokens',
-    'gen_ai.usage.details.cache_write_tokens',
-    'llm.token_count.prompt_details.cache_write',
-    'ai.usage.inputTokenDetails.cacheWriteTokens',
-  ],
-  reasoning: [
-    'gen_ai.usage.reasoning.output_tokens',
-    'gen_ai.usage.reasoning_tokens',
-    'llm.usage.reasoning_tokens',
-    'llm.token_count.completion_details.reasoning',
-    'ai.usage.reasoningTokens',
-  ],
-  total: [
-    'gen_ai.usage.total_tokens',
-    'llm.usage.total_tokens',
-    'llm.token_count.total',
-    'ai.usage.totalTokens',
-  ],
-};
-
-function spanUsage(attributes: Fields, log: ImportLog): Usage | undefined {
-  const counts = Object.fromEntries(
-    Object.entries(COUNTS).map(([count, names]) => [count, field(attributes, ...names)]),
-  );
-  // Before version 6, the AI SDK gives the cache only here, and leaves Anthropic's out of the input.
-  const { anthropic, openai, bedrock } = fieldsOf(
-    decoded(attributes['ai.response.providerMetadata']),
-  );
-  const {
-    usage,
-    cacheReadInputTokens: read,
-    cacheCreationInputTokens: write,
-  } = fieldsOf(anthropic);
-  const own = readUsage(usage, log);
-  if (own) return { ...own, output: Math.max(own.output, numberOf(counts.output) || 0) };
-  if (read != null) {
-    const apart = { cache_read_input_tokens: read, cache_creation_input_tokens: write };
-    return readUsage({ input_tokens: counts.input, output_tokens: counts.output, ...apart }, log);
-  }
-  const converse = fieldsOf(bedrock).usage;
-  counts.read ??= field(openai, 'cachedPromptTokens') ?? field(converse, 'cacheReadInputTokens');
-  counts.write ??= field(converse, 'cacheWriteInputTokens');
-  return usageOf(counts, log);
 }
 
 /** The AI SDK's reply, which it logs in pieces, as one of its own messages. */
@@ -189,9 +115,10 @@ export function payloadOf(span: Span, log: ImportLog): Payload {
     (name) => attributes[name],
   );
   if (span.isCut) log.count('Model spans that lost attributes to OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT');
-  const firstChoice = listOf(decoded(attributes['gen_ai.output.messages']));
-  const isChoices = firstChoice.length > 1 && numberOf(attributes['gen_ai.request.choice.count']);
-  if (isChoices) log.count('Choices after the first left out');
+  const adk = decoded(attributes['gcp.vertex.agent.llm_response']);
+  const choices = listOf(decoded(attributes['gen_ai.output.messages']));
+  const areAlternatives = choices.length > 1 && numberOf(attributes['gen_ai.request.choice.count']);
+  if (areAlternatives) log.count('Alternative replies after the first skipped');
   return {
     requests: [
       attributes['gen_ai.input.messages'],
@@ -200,14 +127,14 @@ export function payloadOf(span: Span, log: ImportLog): Payload {
       ...(span.isCut ? raw : [...numbered, ofEvents.sent, ...raw]),
     ],
     responses: [
-      isChoices ? firstChoice.slice(0, 1) : attributes['gen_ai.output.messages'],
+      areAlternatives ? choices.slice(0, 1) : attributes['gen_ai.output.messages'],
       aiReply(attributes),
       inferenceMessages(attributes, 'llm.output_messages', 'assistant'),
       numberedMessages(attributes, 'gen_ai.completion', 'assistant'),
       ofEvents.reply,
-      ...['gcp.vertex.agent.llm_response', 'output.value', 'gen_ai.completion'].map(
-        (name) => attributes[name],
-      ),
+      field(adk, 'content') && { candidates: [adk], usageMetadata: field(adk, 'usageMetadata') },
+      attributes['output.value'],
+      attributes['gen_ai.completion'],
     ],
     text: scalarText(field(attributes, 'output.value', 'gen_ai.completion')),
     system: decoded(attributes['gen_ai.system_instructions']),

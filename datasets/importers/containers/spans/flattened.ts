@@ -1,17 +1,8 @@
 import { type Fields, isFields, scalarText } from '../../../values.ts';
 import { fieldsOf } from '../../call-facts.ts';
 import { listOf } from '../../shapes/json.ts';
-import { decoded } from '../fields.ts';
+import { decoded, dotted } from '../fields.ts';
 import type { SpanEvent } from './otlp.ts';
-
-/** The fields under a prefix, whether their keys are dotted or the object is nested. */
-export function dotted(fields: Fields, prefix = ''): Fields {
-  return Object.fromEntries(
-    Object.entries(fields).flatMap(([key, value]) =>
-      isFields(value) ? Object.entries(dotted(value, `${prefix}${key}.`)) : [[prefix + key, value]],
-    ),
-  );
-}
 
 /** The list that `NAME.0.*`, `NAME.1.*` and so on spell out. */
 export function itemsOf(fields: Fields, name: string): Fields[] {

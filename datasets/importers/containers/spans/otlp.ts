@@ -1,7 +1,7 @@
 import { type Fields, isFields, type Path, scalarText } from '../../../values.ts';
 import { fieldsOf } from '../../call-facts.ts';
 import { listOf } from '../../shapes/json.ts';
-import { decoded, field, findRecords, textField } from '../fields.ts';
+import { decoded, dotted, field, findRecords, textField } from '../fields.ts';
 
 export interface Span {
   path: Path;
@@ -40,12 +40,12 @@ function anyValue(raw: unknown): unknown {
   const [list, pairs] = [field(raw, 'arrayValue'), field(raw, 'kvlistValue')];
   if (list) return listOf(field(list, 'values')).map(anyValue);
   if (pairs) return attributesOf(field(pairs, 'values'));
-  return field(raw, ...SCALARS) ?? ('stringValue' in raw || 'string_value' in raw ? '' : undefined);
+  return field(raw, ...SCALARS) ?? raw.stringValue ?? raw.string_value;
 }
 
-/** Attributes, from OTLP's pairs or from an object. */
+/** Attributes, from OTLP's pairs or from an object, which Phoenix nests. */
 function attributesOf(raw: unknown): Fields {
-  if (!Array.isArray(raw)) return fieldsOf(raw);
+  if (!Array.isArray(raw)) return { ...dotted(fieldsOf(raw)), ...fieldsOf(raw) };
   return Object.fromEntries(
     raw.map(fieldsOf).map(({ key, value }) => [scalarText(key), anyValue(value)]),
   );
@@ -65,6 +65,7 @@ export function eventOf(record: unknown): SpanEvent {
 
 const isSpan = (record: Fields): boolean =>
   record.attributes !== undefined &&
+  !('messages' in record) &&
   (idOf(record, 'spanId') ?? idOf(record, 'traceId')) !== undefined;
 
 const isLogRecord = (record: Fields): boolean =>
