@@ -185,15 +185,19 @@ describe('request logs', () => {
     expect(notes).toMatch(/\[image\]": 1\./);
   });
 
-  test('never takes a stream for the text of a reply, and keeps its usage', () => {
-    const streamed = {
-      request: FIRST.request,
-      response: 'data: {"choices":[]}',
-      usage: FIRST.response.usage,
-    };
-    const { chats, bill } = read([streamed, ...CALLS.slice(1).map(pair)]);
-    expect([chats, bill]).toEqual([[CHAT], BILL]);
-  });
+  const chunk = { choices: [{ delta: { content: 'Let' } }] };
+  test.each([[`data: ${JSON.stringify(chunk)}`], [[chunk, chunk]]])(
+    'never takes the stream %j for a reply, and keeps its usage',
+    (response) => {
+      const streamed = {
+        request: FIRST.request,
+        response,
+        usage: FIRST.response.usage,
+      };
+      const { chats, bill } = read([streamed, ...CALLS.slice(1).map(pair)]);
+      expect([chats, bill]).toEqual([[CHAT], BILL]);
+    },
+  );
 
   test("does not bill what a gateway's cache answered", () => {
     const { bill } = read(CALLS.map((call) => ({ ...pair(call), cache_hit: call === FIRST })));

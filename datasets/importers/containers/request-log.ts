@@ -5,6 +5,8 @@ import { type Fields, isFields, scalarText } from '../../values.ts';
 import { fieldsOf } from '../call-facts.ts';
 import { createLog, type ImportLog } from '../importer.ts';
 import { readRequest, readUsage } from '../shapes/bodies.ts';
+import { isMessage } from '../shapes/index.ts';
+import { listOf } from '../shapes/json.ts';
 import type { Payload, Step } from './calls/step.ts';
 import { usageOf } from './calls/usage.ts';
 import { importerOf, NOT_CALLS } from './container.ts';
@@ -195,11 +197,15 @@ function gatewayUsage(record: Fields, log: ImportLog): Payload['usage'] {
 function payloadOf(record: Fields, log: ImportLog): Payload {
   const given = field(record, ...RESPONSES);
   const response = responseIn(record) ?? decoded(field(given, ...BODIES)) ?? given;
-  const isStream = typeof response === 'string' && /^\s*(data|event):/.test(response);
+  // Its first chunk would pass for the whole reply.
+  const isStream =
+    (typeof response === 'string' && /^\s*(data|event):/.test(response)) ||
+    listOf(decoded(response)).some((chunk) => !isMessage(chunk));
+  if (isStream) log.count('Streamed replies skipped, unless a later request repeats them');
   const settings = field(record, 'modelParameters');
   return {
     requests: [requestIn(record)],
-    responses: [isStream ? [response] : response],
+    responses: isStream ? [] : [response],
     text:
       typeof response === 'string' && !isStream && decoded(response) === response
         ? response

@@ -140,7 +140,7 @@ function responseOf(
   if (text && !isCutOff(text) && !isRedacted(text) && !/^(\{\}|\[\])$/.test(text))
     return readResponse(text, path, log);
   if (responses.some(isCutOff) || bodies.some((body) => Object.keys(body).length > 0)) {
-    log.count('Responses that are errors, streams or cut off skipped');
+    log.count('Responses that are errors, cut off or of an unknown shape skipped');
   }
   return undefined;
 }
