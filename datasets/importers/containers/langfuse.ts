@@ -138,7 +138,7 @@ function observedUsage(record: Fields, log: ImportLog): Usage | undefined {
   }
   const sumOf = (pattern: RegExp, skip = OVERLAPS): number | undefined => {
     const keys = Object.keys(details).filter((key) => pattern.test(key) && !skip.test(key));
-    const counts = keys.map((key) => numberOf(details[key]) ?? 0);
+    const counts = keys.map((key) => numberOf(details[key]) ?? (key === 'input' ? Number.NaN : 0));
     return counts.length > 0 ? counts.reduce((a, b) => a + b) : undefined;
   };
   const read = sumOf(/cache_?read|cached_(tokens|input|modality)|input_cached/i);
