@@ -167,6 +167,26 @@ it('makes each sub-agent a session, with its parent', () => {
   ]);
 });
 
+it('takes a plan that one agent hands to another for no summary', () => {
+  const [plan, task] = [`The plan: ${filler(20, 1)}`, `The task: ${filler(20, 2)}`];
+  const manager = [
+    PROMPT,
+    user(`Follow this. ${plan}`),
+    assistant(task),
+    user('Report: fine.'),
+    assistant('Done.'),
+  ];
+  const [first, second] = logOf(manager);
+  const sessions = join([
+    made([user('Plan the shift.')], assistant(plan)),
+    first,
+    made([user(`Plan this. ${task}`)], assistant('Look.')),
+    second,
+  ]);
+  expect(sessions.map(({ recorded }) => recorded.compactions)).toEqual(sessions.map(() => 0));
+  expect(sessions.map(({ messages }) => bare(messages))).toContainEqual(manager);
+});
+
 it('follows a hand-over, and a prompt that tells the time', () => {
   const prompts = [
     'It is 9:00. You sort parcels.',

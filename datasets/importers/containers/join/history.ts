@@ -1,4 +1,4 @@
-import type { Message } from '../../../../core/message.ts';
+import { isEmpty, type Message } from '../../../../core/message.ts';
 import type { Conversation, Entry } from '../../importer.ts';
 import type { Line } from './lines.ts';
 import { type Link, type Node, promptOf } from './node.ts';
@@ -6,7 +6,7 @@ import { type Link, type Node, promptOf } from './node.ts';
 /** The reply as it was logged, with the ids that its results use. Where the two disagree, as it was sent back. */
 function reconciled(logged: Message | undefined, resent: Message): Message {
   const calls = resent.tool_calls;
-  if (!logged || logged.tool_calls?.length !== calls?.length) return resent;
+  if (!logged || isEmpty(logged) || logged.tool_calls?.length !== calls?.length) return resent;
   const tool_calls = logged.tool_calls?.map((call, index) => ({
     ...call,
     id: calls?.[index]?.id ?? call.id,

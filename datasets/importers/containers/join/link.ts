@@ -144,7 +144,7 @@ export function linkNodes(nodes: readonly Node[]): void {
     if (link && !link.isWhole) {
       const later = recent().filter(({ order }) => order > link.parent.order);
       const summariser = summariserOf(node, link.known, later);
-      if (summariser) summariser.isSummariser = true;
+      link.summariser = summariser;
       const isNew = (message: Message, index: number): boolean =>
         index < link.known &&
         message.role !== 'tool' &&
@@ -157,6 +157,17 @@ export function linkNodes(nodes: readonly Node[]): void {
       const key = node.keys[anchor.at] as number;
       if (!anchors.has(key)) anchors.set(key, []);
       anchors.get(key)?.push(anchor);
+    }
+  }
+  for (const node of nodes) {
+    const { link } = node;
+    if (!link?.summariser) continue;
+    // An agent that goes on wrote no summary: its text was only handed to another, as a task is.
+    if (link.summariser.children.length === 0) link.summariser.isSummariser = true;
+    else if (link.reply !== 'summarised') link.summary = undefined;
+    else {
+      link.parent.children = link.parent.children.filter((child) => child !== node);
+      node.link = undefined;
     }
   }
 }

@@ -27,6 +27,7 @@ export interface Link {
   /** The parent's reply is the last of that part, was left out for good, or went with a summary. */
   reply: 'resent' | 'dropped' | 'summarised';
   summary?: string;
+  summariser?: Node;
 }
 
 /** Tracers respell a reply when they log it again: its ids, its spacing, the order of its arguments. */
