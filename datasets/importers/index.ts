@@ -18,6 +18,12 @@ import { probesOf } from './benchmarks/benchmark.ts';
 import { locomo } from './benchmarks/locomo.ts';
 import { longMemEval } from './benchmarks/longmemeval.ts';
 import { chatLogs } from './containers/chat-logs.ts';
+import { langfuse } from './containers/langfuse.ts';
+import { langsmith } from './containers/langsmith.ts';
+import { requestLog } from './containers/request-log.ts';
+import { rollouts } from './containers/rollouts.ts';
+import { spans } from './containers/spans/index.ts';
+import { tau2 } from './containers/tau2.ts';
 import { createLog, type Importer } from './importer.ts';
 import { recordedOf } from './recorded.ts';
 import { repairHistory } from './repair.ts';
@@ -35,6 +41,12 @@ const IMPORTERS: readonly Importer[] = [
   atif,
   miniSweAgent,
   sweAgent,
+  tau2,
+  rollouts,
+  langfuse,
+  langsmith,
+  spans,
+  requestLog,
   ...chatLogs,
 ];
 
@@ -53,11 +65,10 @@ export function slimRecord(record: unknown): unknown {
 export function importTranscript(file: SourceFile): Contents {
   const importer = IMPORTERS.find(({ detect }) => detect(file.value));
   if (!importer) {
-    const formats = IMPORTERS.map(({ name }) => name).join(' or ');
     throw new NoTranscript({
       place: file.path,
       cause: 'this holds neither `sessions` nor a list of messages with a `role`.',
-      remedy: `Give a dataset file, or a transcript in the ${formats} format.`,
+      remedy: 'Give a dataset file, or a log or trace in a format that docs/logs.md lists.',
     });
   }
   const log = createLog(file.placeOf);
