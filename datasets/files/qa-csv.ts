@@ -5,6 +5,7 @@ import type { Session } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
 import { type CsvTable, readCsv } from '../../core/io/read-csv.ts';
 import { readText } from '../../core/io/read-text.ts';
+import { NoTranscript } from '../importers/index.ts';
 import type { Contents } from '../notes.ts';
 import { corpusBeside, readQuestion } from '../questions.ts';
 
@@ -94,7 +95,7 @@ function tableIn(path: string): CsvTable | undefined {
   const isNamedCsv = /\.[ct]sv$/i.test(path);
   const table = readCsv(readText(path), path, isHeader);
   if (table || !isNamedCsv) return table;
-  throw new InputError({
+  throw new NoTranscript({
     place: path,
     cause: 'no row near the top names a question column and an answer column.',
     remedy: 'Add a header such as: question,answer',

@@ -43,6 +43,7 @@ test('names damaged lines and files, and reads the rest', async () => {
     'b.jsonl': `${line}\n{oops}\n${line}`,
     'c.jsonl': '\0'.repeat(99),
     'd.jsonl': '',
+    'd.tsv': 'file\tnote\na\tA long prompt, cut',
     'e.jsonl': `{"id":"e","messages":[${line}],"probes":[]}\n{oops}`,
   });
   writeFileSync(join(dir, 'f.jsonl.gz'), gzipSync(line).subarray(0, 11));
@@ -57,7 +58,7 @@ test('names damaged lines and files, and reads the rest', async () => {
     expect.stringMatching(
       /not be read: 4 \(a.json:1 not valid JSON.*; c.jsonl it holds zero.*; e.jsonl:2 .*; f.jsonl.gz the archive is cut off\)/,
     ),
-    'Skipped as no transcript: 1 (d.jsonl).',
+    'Skipped as no transcript: 2 (d.jsonl, d.tsv).',
   ]);
 });
 
