@@ -49,7 +49,9 @@ it('opens a dataset', async () => {
 
 it("carries on from a context's state", async () => {
   const { state, history, sent } = JSON.parse(readFileSync(join(V1, 'context-state.json'), 'utf8'));
-  const { messages, report } = await createContext('hybrid', { window: 700, state }).prepare(history);
+  const { messages, report } = await createContext('hybrid', { window: 700, state }).prepare(
+    history,
+  );
   expect([messages, report.restarted]).toEqual([sent, null]);
 });
 
