@@ -7,6 +7,8 @@ import { FactIndex } from '../facts/fact-index.ts';
 import { LossTracker } from '../facts/loss-tracker.ts';
 import { LiveTurns } from '../live/live-turns.ts';
 import { toolsOf } from '../live/toolbox.ts';
+import { NeedsTracker } from '../needs/needs-tracker.ts';
+import { needsOf } from '../needs/session-needs.ts';
 import type { Trial } from '../trial.ts';
 import { Account } from './account.ts';
 import { Clock } from './clock.ts';
@@ -45,6 +47,7 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
     recorder.record({ purpose: 'summary', ...when(), ...call }),
   );
   const context = new WatchedContext(trial, new LossTracker(indexOf(session)), account);
+  if (run.mode === 'replay') context.needs = new NeedsTracker(needsOf(session.messages));
 
   const probed = Map.groupBy(probes, ({ after }) => after);
   const snapshots = new Map<Probe, WatchedContext>();
@@ -59,6 +62,7 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
     const size = context.sizeOf(messages);
     peakContext = Math.max(peakContext, size);
     context.checkFit(size);
+    context.needs?.noteRequest(messages);
     if (sharedPrefix(previous, messages) < previous.length) rewrites++;
     recorder.record({ purpose: 'agent', tools, ...when(), messages, reply });
     previous = messages;
@@ -89,6 +93,7 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
     ...fault,
     fired: context.changes > 0,
     turns: live?.turns,
+    needs: context.needs?.record(fault?.status ?? 'ok'),
     trace: recorder.trace,
     peakContext,
     rewrites,

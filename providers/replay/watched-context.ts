@@ -7,6 +7,7 @@ import { broughtBack } from '../../runtime/report.ts';
 import { Halt } from '../../strategies/halt.ts';
 import type { LossTracker } from '../facts/loss-tracker.ts';
 import { rankingOf, toolsOf } from '../live/toolbox.ts';
+import type { NeedsTracker } from '../needs/needs-tracker.ts';
 import type { Trial } from '../trial.ts';
 import type { Account } from './account.ts';
 import { faultOf } from './fault.ts';
@@ -20,6 +21,8 @@ export class WatchedContext {
   changes = 0;
   /** What strategies have brought back since this copy was made. Undefined where none retrieves. */
   retrievedTokens: number | undefined;
+  /** Set on the session's own context, and on no copy. */
+  needs: NeedsTracker | undefined;
   readonly losses: LossTracker;
   readonly account: Account;
 
@@ -183,7 +186,9 @@ export class WatchedContext {
       this.account.warnings.add(`${name} dropped the system prompt.`);
     const shown = meter.calls.flatMap((call) => call.messages);
     const persists = strategy.persists === true;
-    this.losses.noteChange({ strategy: name, call: this.calls, persists, before, after, shown });
+    const change = { strategy: name, call: this.calls, persists, before, after, shown };
+    this.losses.noteChange(change);
+    this.needs?.noteChange(change);
     return after;
   };
 }

@@ -1,0 +1,63 @@
+import type { Message } from '../../core/message.ts';
+import type { Need } from '../../core/records/needs.ts';
+
+export type Candidate = Pick<Need, 'kind' | 'text'>;
+
+const LINE = { chars: 30, letters: 15 };
+const RUN = /[\p{L}\p{N}_./@#:-]+/gu;
+const EDGES = /^[_./@#:-]+|(?<![_./@#:-])[_./@#:-]+$/g;
+
+const folded = (text: string): string => text.replace(/[^\S\n]{2,}|[^\S\n ]/g, ' ');
+
+/** The strings in a message's calls. Arguments that are not JSON count as one. */
+function argumentsOf({ tool_calls = [] }: Message): string[] {
+  const strings: string[] = [];
+  for (const { function: call } of tool_calls) {
+    const left: unknown[] = [];
+    try {
+      left.push(JSON.parse(call.arguments));
+    } catch {
+      left.push(call.arguments);
+    }
+    for (const value of left) {
+      if (typeof value === 'string') strings.push(value);
+      else if (typeof value === 'object' && value)
+        for (const item of Object.values(value)) left.push(item);
+    }
+  }
+  return strings;
+}
+
+/** All of a message that a later call could reuse, with runs of blanks folded. */
+export const reusableText = (message: Message): string =>
+  folded([message.content ?? '', ...argumentsOf(message)].join('\n'));
+
+function isLine(text: string): boolean {
+  return (
+    text.length >= LINE.chars &&
+    text.includes(' ') &&
+    (text.match(/\p{L}/gu)?.length ?? 0) >= LINE.letters
+  );
+}
+
+function isValue(text: string): boolean {
+  if (text.length >= 6 && /\p{L}/u.test(text) && /\p{N}/u.test(text)) return true;
+  return text.length >= 12 && /_|\p{Ll}\p{Lu}|\/.*\./u.test(text);
+}
+
+/** What a reply's calls may have taken from earlier: long lines, and values such as ids, names and paths. */
+export function candidatesOf(reply: Message): Candidate[] {
+  const text = folded(argumentsOf(reply).join('\n'));
+  const lines = text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(isLine);
+  // Agents join a folder to a relative path, so only a path's end need have been seen.
+  const values = (text.match(RUN) ?? [])
+    .map((run) => run.replace(EDGES, '').split('/').slice(-2).join('/'))
+    .filter(isValue);
+  return [
+    ...[...new Set(lines)].map((line): Candidate => ({ kind: 'line', text: line })),
+    ...[...new Set(values)].map((value): Candidate => ({ kind: 'value', text: value })),
+  ];
+}

@@ -1,0 +1,95 @@
+import { TextSearch } from '../../core/matching/text-search.ts';
+import type { Message } from '../../core/message.ts';
+import type { Need } from '../../core/records/needs.ts';
+import { toolNameAt } from '../../strategies/cuts.ts';
+import { candidatesOf, reusableText } from './candidates.ts';
+
+const SOURCES = { user: 'user', tool: 'tool', assistant: 'agent' } as const;
+
+/** The needs of a recording, by the call that has them. */
+function findNeeds(messages: readonly Message[]): Map<number, Need[]> {
+  const candidates = messages.map((message) => (message.tool_calls ? candidatesOf(message) : []));
+  const ids = new Map(
+    [...new Set(candidates.flat().map(({ text }) => text))].map((text, id) => [text, id]),
+  );
+  const needs = new Map<number, Need[]>();
+  if (ids.size === 0) return needs;
+  const search = new TextSearch([...ids.keys()]);
+  /** For each text, the latest message so far that holds it. */
+  const latest = new Int32Array(ids.size).fill(-1);
+  const inPrompt = new Set<number>();
+  const callsBefore: number[] = [];
+  const opening = messages.findIndex(({ role }) => role !== 'system');
+  let [call, previousReply] = [0, -1];
+  for (const [index, message] of messages.entries()) {
+    if (message.role === 'assistant') {
+      // A greeting before anything else is scripted, and no call.
+      if (index > opening) call++;
+      const own = (candidates[index] ?? []).flatMap(({ kind, text }): Need[] => {
+        const id = ids.get(text) as number;
+        const at = latest[id] as number;
+        const holder = messages[at];
+        if (!holder || holder.role === 'system' || at >= previousReply || inPrompt.has(id))
+          return [];
+        const tool = holder.role === 'tool' ? toolNameAt(messages, at) : undefined;
+        const age = call - (callsBefore[at] as number);
+        return [
+          {
+            call,
+            kind,
+            text,
+            message: at,
+            source: SOURCES[holder.role],
+            age,
+            ...(tool && { tool }),
+          },
+        ];
+      });
+      const lines = own.flatMap(({ kind, text }) => (kind === 'line' ? text : [])).join('\n');
+      const distinct = own.filter(({ kind, text }) => kind === 'line' || !lines.includes(text));
+      if (distinct.length > 0) needs.set(call, distinct);
+      previousReply = index;
+    }
+    callsBefore.push(call);
+    for (const id of search.foundIn(reusableText(message))) {
+      if (index < opening) inPrompt.add(id);
+      latest[id] = index;
+    }
+  }
+  return needs;
+}
+
+/** A session's needs, and which of their texts any message holds. Only the harness has one. */
+export class SessionNeeds {
+  readonly byCall: ReadonlyMap<number, Need[]>;
+  readonly #search: TextSearch | undefined;
+  readonly #held = new WeakMap<Message, ReadonlySet<string>>();
+
+  constructor(messages: readonly Message[]) {
+    this.byCall = findNeeds(messages);
+    const texts = new Set([...this.byCall.values()].flat().map(({ text }) => text));
+    if (texts.size > 0) this.#search = new TextSearch([...texts]);
+  }
+
+  heldBy(message: Message): ReadonlySet<string> {
+    let held = this.#held.get(message);
+    if (!held) {
+      const search = this.#search;
+      held = new Set(
+        [...(search?.foundIn(reusableText(message)) ?? [])].map(
+          (id) => search?.texts[id] as string,
+        ),
+      );
+      this.#held.set(message, held);
+    }
+    return held;
+  }
+}
+
+const found = new WeakMap<readonly Message[], SessionNeeds>();
+
+export function needsOf(messages: readonly Message[]): SessionNeeds {
+  const needs = found.get(messages) ?? new SessionNeeds(messages);
+  found.set(messages, needs);
+  return needs;
+}
