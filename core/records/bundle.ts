@@ -140,6 +140,8 @@ export interface Manifest {
     cluster?: string;
     probes: string[];
     question?: boolean;
+    /** One of the user's own, replayed, that has needs. Where a run has any, needs lead and planted facts follow. */
+    needy?: boolean;
   }[];
   /** For each session that has recorded usage. */
   bills?: Bill[];
