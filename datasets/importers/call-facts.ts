@@ -1,5 +1,4 @@
-import { InputError } from '../../core/errors.ts';
-import type { Message, Usage } from '../../core/message.ts';
+import type { Usage } from '../../core/message.ts';
 import { type Fields, isFields, isIsoTime, scalarText } from '../values.ts';
 import type { ImportLog } from './importer.ts';
 
@@ -47,7 +46,8 @@ export function readCallUsage(raw: unknown, log: ImportLog): Usage | undefined {
   return undefined;
 }
 
-function countOf(value: unknown): number | undefined {
+/** Undefined where absent, and NaN where it is no number, so that its usage is refused. */
+export function countOf(value: unknown): number | undefined {
   if (value == null) return undefined;
   return Number(scalarText(value)?.trim() || Number.NaN);
 }
@@ -62,15 +62,4 @@ export function readTime(raw: unknown, log: ImportLog): { at?: string } {
   if (scale) return { at: new Date(Math.round(Number(text) * scale)).toISOString() };
   log.count('Times that are not ISO 8601 left out');
   return {};
-}
-
-/** In a log, a record that cannot be read costs only itself. */
-export function unlessDamaged(read: () => Message[], log: ImportLog): Message[] {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    log.count('Messages without a role, or with a nameless tool call, skipped');
-    return [];
-  }
 }

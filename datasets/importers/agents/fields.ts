@@ -1,4 +1,3 @@
-import { InputError } from '../../../core/errors.ts';
 import { type Fields, isFields, scalarText } from '../../values.ts';
 import type { ImportLog } from '../importer.ts';
 
@@ -16,15 +15,4 @@ export function recordsOf(value: unknown, log: ImportLog): Fields[] {
     if (!isFields(item)) log.count('Damaged records skipped');
     return isFields(item);
   });
-}
-
-/** What `read` gives, or nothing where it refuses its record, so that the rest of the log is read. */
-export function unlessDamaged<T>(read: () => T[], log: ImportLog): T[] {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    log.count('Damaged records skipped');
-    return [];
-  }
 }

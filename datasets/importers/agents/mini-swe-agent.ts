@@ -3,11 +3,12 @@ import type { OtherCall } from '../../../core/records/recorded.ts';
 import type { Fields, Path } from '../../values.ts';
 import { fieldsOf, kindOf, readCallUsage, readTime, responseOf } from '../call-facts.ts';
 import { type ChatLog, findChatLogs, readChatLog } from '../containers/chat-logs.ts';
+import { unlessDamaged } from '../damage.ts';
 import type { Conversation, Entry, Importer, ImportLog } from '../importer.ts';
 import { readMessages } from '../shapes/index.ts';
 import { readOpenAiMessage } from '../shapes/openai-chat.ts';
 import { isItem } from '../shapes/responses.ts';
-import { nameOf, unlessDamaged } from './fields.ts';
+import { nameOf } from './fields.ts';
 import { withToolCalls } from './text-commands.ts';
 
 const COMMAND = /```(bash|mswea_bash_command)\s*\n.*?\n```/gs;

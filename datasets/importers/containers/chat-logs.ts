@@ -1,6 +1,6 @@
-import { InputError } from '../../../core/errors.ts';
 import { type Fields, isFields, type Path, scalarText } from '../../values.ts';
 import { fieldsOf, kindOf, responseOf } from '../call-facts.ts';
+import { readEach } from '../damage.ts';
 import type { Conversation, Entry, Importer, ImportLog } from '../importer.ts';
 import { isAnthropic } from '../shapes/anthropic-messages.ts';
 import { readSystem, SYSTEM_KEYS } from '../shapes/bodies.ts';
@@ -135,21 +135,8 @@ function importerOf(name: string, fits: (chat: ChatLog) => boolean): Importer {
   return { name, detect: (value) => findChatLogs(value).some(fits), read: readAll };
 }
 
-/** A conversation that cannot be read costs only itself, unless no other can be. */
 function readAll(value: unknown, log: ImportLog): Conversation[] {
-  const faults: InputError[] = [];
-  const conversations = findChatLogs(value, log).flatMap((chat) => {
-    try {
-      return [conversationOf(chat, readMessages(chat.messages, listPath(chat), log), log)];
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      faults.push(error);
-      return [];
-    }
-  });
-  if (faults[0] && conversations.length === 0) throw faults[0];
-  for (const { message } of faults) {
-    log.list('Conversations that cannot be read skipped', message.replace(/\.?\n.*/s, ''));
-  }
-  return conversations;
+  const read = (chat: ChatLog): Conversation =>
+    conversationOf(chat, readMessages(chat.messages, listPath(chat), log), log);
+  return readEach(findChatLogs(value, log), read, log);
 }

@@ -1,11 +1,11 @@
 import type { Usage } from '../../../core/message.ts';
 import { type Fields, isFields, scalarText } from '../../values.ts';
-import { fieldsOf, kindOf } from '../call-facts.ts';
+import { countOf, fieldsOf, kindOf } from '../call-facts.ts';
 import type { ImportLog } from '../importer.ts';
 import { readUsage } from '../shapes/bodies.ts';
 import { listOf } from '../shapes/json.ts';
 import type { Payload, Step } from './calls/step.ts';
-import { numberOf, usageOf } from './calls/usage.ts';
+import { usageOf } from './calls/usage.ts';
 import { findChatLogs } from './chat-logs.ts';
 import { importerOf, NOT_CALLS } from './container.ts';
 import { decoded, field, findRecords, textField } from './fields.ts';
@@ -138,7 +138,7 @@ function observedUsage(record: Fields, log: ImportLog): Usage | undefined {
   }
   const sumOf = (pattern: RegExp, skip = OVERLAPS): number | undefined => {
     const keys = Object.keys(details).filter((key) => pattern.test(key) && !skip.test(key));
-    const counts = keys.map((key) => numberOf(details[key]) ?? (key === 'input' ? Number.NaN : 0));
+    const counts = keys.map((key) => countOf(details[key]) ?? (key === 'input' ? Number.NaN : 0));
     return counts.length > 0 ? counts.reduce((a, b) => a + b) : undefined;
   };
   const read = sumOf(/cache_?read|cached_(tokens|input|modality)|input_cached/i);
@@ -147,7 +147,7 @@ function observedUsage(record: Fields, log: ImportLog): Usage | undefined {
     (sumOf(/^input_ephemeral/) ?? sumOf(/cache_?(creation|write)/i));
   const cache = { read, write, long: sumOf(/ephemeral_1h/, /^$/) };
   const [bareInput = 0, bareOutput = 0, total] = [details.input, details.output, details.total].map(
-    numberOf,
+    countOf,
   );
   // Some clients send the vendor's own counts, with the details beside them.
   if (total === bareInput + bareOutput)

@@ -1,9 +1,9 @@
 import { isFields } from '../../values.ts';
 import { fieldsOf } from '../call-facts.ts';
+import { readEach } from '../damage.ts';
 import type { Conversation, Importer, ImportLog } from '../importer.ts';
 import { readRequest, readResponse } from '../shapes/bodies.ts';
 import { type Found, findRecords } from './fields.ts';
-import { readEach } from './read-each.ts';
 
 const ROLLOUTS = { isRecord: (record: object) => 'responses_create_params' in record, within: [] };
 

@@ -1,11 +1,11 @@
 import { callIds } from '../../origins.ts';
 import { type Fields, isFields } from '../../values.ts';
 import { fieldsOf } from '../call-facts.ts';
+import { readEach } from '../damage.ts';
 import type { Conversation, Importer, ImportLog } from '../importer.ts';
 import { readMessages } from '../shapes/index.ts';
 import { listOf } from '../shapes/json.ts';
 import { type Found, field, textField } from './fields.ts';
-import { readEach } from './read-each.ts';
 
 /** tau2-bench's results: simulations in which a second model plays the user. */
 export const tau2: Importer = {

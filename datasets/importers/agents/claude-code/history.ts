@@ -1,7 +1,8 @@
 import type { Message } from '../../../../core/message.ts';
 import type { OtherCall } from '../../../../core/records/recorded.ts';
 import { type Fields, isFields, scalarText } from '../../../values.ts';
-import { fieldsOf, readTime, unlessDamaged } from '../../call-facts.ts';
+import { fieldsOf, readTime } from '../../call-facts.ts';
+import { unlessDamaged } from '../../damage.ts';
 import type { Conversation, Entry, ImportLog } from '../../importer.ts';
 import { splitMessage } from '../../shapes/anthropic-messages.ts';
 import { contentText } from '../../shapes/content.ts';

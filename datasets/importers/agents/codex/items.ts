@@ -2,10 +2,11 @@ import type { Message } from '../../../../core/message.ts';
 import { COMPACTION } from '../../../../core/model.ts';
 import { type Fields, scalarText } from '../../../values.ts';
 import { fieldsOf, kindOf } from '../../call-facts.ts';
+import { unlessDamaged } from '../../damage.ts';
 import type { ImportLog } from '../../importer.ts';
 import { readMessages } from '../../shapes/index.ts';
 import { readItem } from '../../shapes/responses.ts';
-import { recordsOf, unlessDamaged } from '../fields.ts';
+import { recordsOf } from '../fields.ts';
 
 /** What Codex writes in the user's name. Such a message starts no turn. */
 const INJECTED =

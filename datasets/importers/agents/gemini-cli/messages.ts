@@ -1,10 +1,11 @@
 import type { Message, Usage } from '../../../../core/message.ts';
 import { type Fields, isFields } from '../../../values.ts';
 import { fieldsOf, kindOf, readCallUsage, readTime } from '../../call-facts.ts';
+import { unlessDamaged } from '../../damage.ts';
 import type { Entry, ImportLog } from '../../importer.ts';
 import { readMessages } from '../../shapes/index.ts';
 import { addToReply } from '../../shapes/responses.ts';
-import { nameOf, recordsOf, tokensOf, unlessDamaged } from '../fields.ts';
+import { nameOf, recordsOf, tokensOf } from '../fields.ts';
 import { isReply } from './records.ts';
 
 const partsOf = (content: unknown): unknown[] =>

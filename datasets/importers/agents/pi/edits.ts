@@ -1,6 +1,6 @@
 import type { Message } from '../../../../core/message.ts';
 import { type Fields, isFields, scalarText } from '../../../values.ts';
-import { unlessDamaged } from '../../call-facts.ts';
+import { unlessDamaged } from '../../damage.ts';
 import type { Entry, ImportLog } from '../../importer.ts';
 import { contentText } from '../../shapes/content.ts';
 import type { Change } from '../client-edits.ts';

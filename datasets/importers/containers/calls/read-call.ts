@@ -1,6 +1,7 @@
-import { InputError } from '../../../../core/errors.ts';
+import type { InputError } from '../../../../core/errors.ts';
 import { type Message, textOf } from '../../../../core/message.ts';
 import type { Path } from '../../../values.ts';
+import { unlessRefused } from '../../damage.ts';
 import type { ImportLog } from '../../importer.ts';
 import {
   type Request,
@@ -42,14 +43,11 @@ export function callReader(
   const counted = new Map<string, Map<string, number>>();
 
   function attempt<T>(read: () => T, what: string): T | undefined {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      onFault(error);
+    return unlessRefused<T | undefined>(read, (fault) => {
+      onFault(fault);
       log.count(`${what} that could not be read skipped`);
       return undefined;
-    }
+    });
   }
 
   return ({ payload: payloadOf, path, thread, trace, at }) => {

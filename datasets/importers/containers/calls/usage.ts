@@ -1,12 +1,9 @@
 import type { Usage } from '../../../../core/message.ts';
-import { scalarText } from '../../../values.ts';
+import { countOf } from '../../call-facts.ts';
 import type { ImportLog } from '../../importer.ts';
 import { readUsage } from '../../shapes/bodies.ts';
 
 type Count = 'input' | 'output' | 'read' | 'write' | 'long' | 'reasoning' | 'total';
-
-export const numberOf = (value: unknown): number | undefined =>
-  value == null ? undefined : Number(scalarText(value)?.trim() || Number.NaN);
 
 /**
  * Tracers disagree on whether the input includes the cache, and the output the reasoning. Each is
@@ -18,7 +15,7 @@ export function usageOf(
 ): Usage | undefined {
   const [input, output, read, write, long, reasoning = 0, total] = (
     ['input', 'output', 'read', 'write', 'long', 'reasoning', 'total'] as const
-  ).map((name) => numberOf(counts[name]));
+  ).map((name) => countOf(counts[name]));
   if (!input && !output && !read && !write && !Object.is(input, Number.NaN)) return undefined;
   const [given, written] = [input ?? Number.NaN, output ?? Number.NaN];
   const cached = (read ?? 0) + (write ?? 0);

@@ -1,9 +1,8 @@
 import { type Fields, scalarText } from '../../../values.ts';
-import { fieldsOf, kindOf } from '../../call-facts.ts';
+import { countOf, fieldsOf, kindOf } from '../../call-facts.ts';
 import type { ImportLog } from '../../importer.ts';
 import { listOf } from '../../shapes/json.ts';
 import type { Payload, Step, ToolRun } from '../calls/step.ts';
-import { numberOf } from '../calls/usage.ts';
 import { decoded, field, textField } from '../fields.ts';
 import { eventMessages, inferenceMessages, itemsOf, numberedMessages } from './flattened.ts';
 import { eventOf, type Span } from './otlp.ts';
@@ -117,7 +116,7 @@ export function payloadOf(span: Span, log: ImportLog): Payload {
   if (span.isCut) log.count('Model spans that lost attributes to OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT');
   const adk = decoded(attributes['gcp.vertex.agent.llm_response']);
   const choices = listOf(decoded(attributes['gen_ai.output.messages']));
-  const areAlternatives = choices.length > 1 && numberOf(attributes['gen_ai.request.choice.count']);
+  const areAlternatives = choices.length > 1 && countOf(attributes['gen_ai.request.choice.count']);
   if (areAlternatives) log.count('Alternative replies after the first skipped');
   return {
     requests: [

@@ -1,9 +1,9 @@
 import type { Usage } from '../../../../core/message.ts';
 import type { Fields } from '../../../values.ts';
-import { fieldsOf } from '../../call-facts.ts';
+import { countOf, fieldsOf } from '../../call-facts.ts';
 import type { ImportLog } from '../../importer.ts';
 import { readUsage } from '../../shapes/bodies.ts';
-import { numberOf, usageOf } from '../calls/usage.ts';
+import { usageOf } from '../calls/usage.ts';
 import { decoded, field } from '../fields.ts';
 
 const COUNTS = {
@@ -68,7 +68,7 @@ export function spanUsage(attributes: Fields, log: ImportLog): Usage | undefined
     cacheCreationInputTokens: write,
   } = fieldsOf(anthropic);
   const own = readUsage(usage, log);
-  if (own) return { ...own, output: Math.max(own.output, numberOf(counts.output) || 0) };
+  if (own) return { ...own, output: Math.max(own.output, countOf(counts.output) || 0) };
   if (read != null) {
     const apart = { cache_read_input_tokens: read, cache_creation_input_tokens: write };
     return readUsage({ input_tokens: counts.input, output_tokens: counts.output, ...apart }, log);
