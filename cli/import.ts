@@ -16,6 +16,7 @@ import { formatOf } from '../datasets/files/formats.ts';
 import { writeDataset } from '../datasets/files/write.ts';
 import { loadDataset } from '../datasets/load.ts';
 import { addProbes, checkCounts } from '../datasets/probes/add-probes.ts';
+import { repeatWarning } from '../datasets/repeats.ts';
 import { withUniqueIds } from '../datasets/unique-ids.ts';
 import { openModel } from '../models/open-model.ts';
 import { servingOf, settingsOf, withSettings } from './settings-flags.ts';
@@ -100,7 +101,13 @@ async function importFiles(files: string[], options: ImportOptions): Promise<voi
   const screened = screen(unique.sessions, options);
   const { sessions, notes } = await addProbes(screened.sessions, { plant, mine, model, seed });
   writeDataset(out, { sessions });
-  const warnings = [...screened.notes, ...corpusWarning(sessions), ...sizeWarning(out, sessions)];
+  const repeats = files.length > 1 ? repeatWarning(screened.sessions) : [];
+  const warnings = [
+    ...repeats,
+    ...screened.notes,
+    ...corpusWarning(sessions),
+    ...sizeWarning(out, sessions),
+  ];
   const wrote = `Wrote ${out}: ${sizeOf(sessions)}`;
   console.log([...lines, ...unique.notes, ...notes, ...warnings, wrote].join('\n'));
 }

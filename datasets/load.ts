@@ -7,6 +7,7 @@ import { isLabFolder, readLabFolder } from './files/lab-folder.ts';
 import { readTranscriptFolder } from './files/transcript-folder.ts';
 import { type Contents, noteText } from './notes.ts';
 import { addProbes, checkCounts, type ProbeOptions } from './probes/add-probes.ts';
+import { repeatWarning } from './repeats.ts';
 
 export interface LoadOptions extends ProbeOptions {
   /** The folder that a relative path starts from; default the working directory. */
@@ -39,7 +40,8 @@ export async function loadDataset(source: string, options: LoadOptions = {}): Pr
   const build = isBundled(source) && BUNDLED[source];
   const contents = build ? { sessions: await build(), notes: [] } : await readPath(source, options);
   const { sessions, notes } = await addProbes(contents.sessions, options);
-  return { source, sessions, notes: [...contents.notes.map(noteText), ...notes] };
+  const repeats = build ? [] : repeatWarning(contents.sessions);
+  return { source, sessions, notes: [...contents.notes.map(noteText), ...repeats, ...notes] };
 }
 
 function pathOf(source: string, baseDir: string | undefined): string {
