@@ -4,7 +4,7 @@ import type { Message, Tool } from '../../core/message.ts';
 import type { ClientEdit, OtherCall, Recorded } from '../../core/records/recorded.ts';
 import type { Note } from '../notes.ts';
 import type { Lineage } from '../origins.ts';
-import type { Path } from '../values.ts';
+import { type Path, someOf } from '../values.ts';
 
 /** One transcript format. `value` is a whole parsed file; for JSON Lines, the list of its lines. */
 export interface Importer {
@@ -59,16 +59,18 @@ export interface ImportLog {
   notes(): Note[];
 }
 
+const NAMED = 20;
+
 export function createLog(placeOf: (path: Path) => string): ImportLog {
   const counts = new Map<string, number>();
   const lists = new Map<string, string[]>();
   return {
     count: (what) => void counts.set(what, (counts.get(what) ?? 0) + 1),
-    list: (what, name) => void lists.set(what, [...(lists.get(what) ?? []), name]),
+    list: (what, name) => void (lists.get(what)?.push(name) ?? lists.set(what, [name])),
     refuse: (path, cause, remedy) => new InputError({ place: placeOf(path), cause, remedy }),
     notes: () => [
       ...[...counts].map(([what, count]) => ({ what, count })),
-      ...[...lists].map(([what, names]) => `${what}: ${names.length} (${names.join(', ')}).`),
+      ...[...lists].map(([what, names]) => `${what}: ${names.length} (${someOf(names, NAMED)}).`),
     ],
   };
 }
