@@ -20,7 +20,7 @@ import { longMemEval } from './benchmarks/longmemeval.ts';
 import { chatLogs } from './containers/chat-logs.ts';
 import { langfuse } from './containers/langfuse.ts';
 import { langsmith } from './containers/langsmith.ts';
-import { requestLog } from './containers/request-log.ts';
+import { requestLog } from './containers/request-log/index.ts';
 import { rollouts } from './containers/rollouts.ts';
 import { spans } from './containers/spans/index.ts';
 import { tau2 } from './containers/tau2.ts';

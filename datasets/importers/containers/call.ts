@@ -18,4 +18,6 @@ export interface Call {
   /** The response's id, and the one that it goes on from, where the server keeps the history. */
   id?: string;
   previous?: string;
+  /** The conversation on the server that it adds to. */
+  stored?: string;
 }

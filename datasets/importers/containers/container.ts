@@ -32,7 +32,8 @@ export function importerOf({ name, detect, steps, remedy }: Container): Importer
     );
     const found = distinctCalls(all, log);
     for (const { trace, id, at, call } of found) {
-      if (call.usage && id && at) callIds.set(call.usage, [name, trace, id, at].join(' '));
+      if (call.usage && id && (at ?? call.id))
+        callIds.set(call.usage, [name, trace, id, at, call.id].join(' '));
     }
     const calls = found.map(({ call }) => call);
     const whole = calls.filter(({ request }) => request.length > 0);

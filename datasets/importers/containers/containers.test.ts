@@ -199,6 +199,57 @@ describe('request logs', () => {
     },
   );
 
+  test('takes the usage of a stream from its chunks', () => {
+    const response = [
+      { message: { usage: { input_tokens: 9, cache_read_input_tokens: 90, output_tokens: 1 } } },
+      { usage: { input_tokens: null, output_tokens: 7 } },
+    ]
+      .map((data) => `event: e\ndata: ${JSON.stringify(data)}\n\n`)
+      .join('');
+    const { bill } = read([{ request: FIRST.request, response }, ...CALLS.slice(1).map(pair)]);
+    expect(bill[0]).toEqual({ input: 99, cacheRead: 90, output: 7 });
+  });
+
+  test.each([
+    ['usage', ({ usage }) => ({ usage })],
+    ['response', (response) => ({ response })],
+  ])('joins lines that end with their reply, and have its %s', (_, beside) => {
+    const { chats, bill } = read(
+      CALLS.map(({ sent, response }) => ({
+        messages: CHAT.slice(0, sent.length + 1),
+        ...beside(response),
+      })),
+    );
+    expect([chats, bill]).toEqual([[CHAT], BILL]);
+  });
+
+  test('leaves whole conversations apart, though they name a model and one opens another', () => {
+    const chats = [...'abc'].map((text) => [...prompt(text), { role: 'assistant', content: 'x' }]);
+    chats.push([...chats[0], ...chats[1]]);
+    expect(read(chats.map((messages) => ({ model: 'm', messages }))).chats).toEqual(chats);
+  });
+
+  test('reads a line once, however often the log has it', () => {
+    const lines = CALLS.map(({ request, response }) => ({
+      request,
+      response: { ...response, id: 'same' },
+    }));
+    const { chats, bill } = read([...lines, ...lines]);
+    expect([chats, bill]).toEqual([[CHAT], BILL]);
+  });
+
+  test('follows a conversation that the server stores', () => {
+    const line = (input, conversation) => ({
+      request: { model: 'm', input, conversation },
+      response: { object: 'response', output: [{ role: 'assistant', content: `${input}!` }] },
+    });
+    const { chats } = read([line('a', 'c1'), line('b', 'c2'), line('c', { id: 'c1' })]);
+    expect(chats.map((chat) => chat.map(({ content }) => content).join(' '))).toEqual([
+      'a a! c c!',
+      'b b!',
+    ]);
+  });
+
   test("does not bill what a gateway's cache answered", () => {
     const { bill } = read(CALLS.map((call) => ({ ...pair(call), cache_hit: call === FIRST })));
     expect(bill).toEqual(BILL.slice(1));

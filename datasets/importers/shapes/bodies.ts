@@ -17,6 +17,8 @@ export interface Request {
   model?: string;
   /** The response that it goes on from, where the server keeps the history. */
   previous?: string;
+  /** The conversation on the server that it adds to. */
+  stored?: string;
 }
 
 export interface Response {
@@ -53,11 +55,13 @@ export function readRequest(given: unknown, path: Path, log: ImportLog): Request
   if (!found?.list) return undefined;
   const model = textOf(body.model, body.modelId, body.model_id, fieldsOf(body.model).modelId);
   const previous = textOf(body.previous_response_id, body.previousResponseId);
+  const stored = body.input ? textOf(body.conversation, fieldsOf(body.conversation).id) : undefined;
   return {
     entries: [...readSystem(body, path, log), ...readMessages(found.list, found.at, log)],
     tools: readTools(body, found.list, path, log),
     ...(model && { model }),
     ...(previous && { previous }),
+    ...(stored && { stored }),
   };
 }
 

@@ -71,15 +71,23 @@ export function callReader(
     if (request) for (const [what, count] of ofRequest.counts) countUpTo(what, count);
     for (const [what, count] of ofReply.counts) countUpTo(what, (before.get(what) ?? 0) + count);
 
+    // An app may log its messages only once it has added the reply to them.
+    const end = messages.findLastIndex(({ role }) => role !== 'assistant') + 1;
+    const [logged, added] = [replyIn(response), messages.slice(end)];
+    const holdsReply =
+      payload.mayHoldReply &&
+      end > 0 &&
+      (logged.length === 0 || logged.map(textOf).join() === added.map(textOf).join());
     if (payload.isFree) log.count("Calls that a gateway's cache answered left out of the bill");
     return {
-      request: opening ? messages : [],
-      reply: replyIn(response),
+      request: opening ? messages.slice(0, holdsReply ? end : undefined) : [],
+      reply: holdsReply ? added : logged,
       tools: request?.tools ?? [],
       model: response?.model ?? payload.model ?? request?.model,
       usage: payload.isFree ? undefined : (response?.usage ?? payload.usage),
       id: payload.id ?? response?.id,
       previous: request?.previous,
+      stored: request?.stored,
       at,
       thread,
       trace,

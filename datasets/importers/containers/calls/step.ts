@@ -32,6 +32,8 @@ export interface Payload {
   usage?: Usage;
   model?: string;
   id?: string;
+  /** The request's last message may be its reply. */
+  mayHoldReply?: boolean;
   /** A cache in front of the vendor answered. */
   isFree?: boolean;
 }

@@ -56,7 +56,8 @@ export function nodesOf(calls: readonly Call[]): Node[] {
     const keys = [...own, ...call.reply].map(keyOf);
     const node: Node = { call, order, system, body: own, keys, children: [] };
     // The server kept the history, so the request holds only what is new.
-    const parent = call.previous === undefined ? undefined : byId.get(call.previous);
+    const earlier = call.previous ?? call.stored;
+    const parent = earlier === undefined ? undefined : byId.get(earlier);
     if (parent) {
       node.body = [...parent.body, ...parent.call.reply, ...own];
       node.keys = [...parent.keys, ...keys];
@@ -65,6 +66,7 @@ export function nodesOf(calls: readonly Call[]): Node[] {
       node.link = { parent, known: parent.keys.length, isWhole: true, reply };
     }
     byId.set(call.id, node);
+    if (call.reply.length > 0) byId.set(call.stored, node);
     return node;
   });
 }

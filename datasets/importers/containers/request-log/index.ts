@@ -1,68 +1,17 @@
-import { createHash } from 'node:crypto';
-import { InputError } from '../../../core/errors.ts';
-import { type Message, textOf } from '../../../core/message.ts';
-import { type Fields, isFields, scalarText } from '../../values.ts';
-import { fieldsOf } from '../call-facts.ts';
-import { createLog, type ImportLog } from '../importer.ts';
-import { readRequest, readUsage } from '../shapes/bodies.ts';
-import { isMessage } from '../shapes/index.ts';
-import { listOf } from '../shapes/json.ts';
-import type { Payload, Step } from './calls/step.ts';
-import { usageOf } from './calls/usage.ts';
-import { importerOf, NOT_CALLS } from './container.ts';
-import { decoded, type Found, field, findRecords, textField } from './fields.ts';
+import { fingerprint } from '../../../../core/io/files.ts';
+import { type Fields, scalarText } from '../../../values.ts';
+import type { ImportLog } from '../../importer.ts';
+import { readUsage } from '../../shapes/bodies.ts';
+import type { Payload, Step } from '../calls/step.ts';
+import { usageOf } from '../calls/usage.ts';
+import { importerOf, NOT_CALLS } from '../container.ts';
+import { decoded, type Found, field, findRecords, textField } from '../fields.ts';
+import { isRequestLog } from './detect.ts';
+import { BODIES, RESPONSES, requestIn, responseIn } from './record.ts';
+import { chunksIn, countsIn } from './stream.ts';
 
 const WRAPPERS = ['data', 'requests', 'logs', 'calls'];
-const REQUESTS = [
-  'request',
-  'requestBody',
-  'proxyServerRequest',
-  'req',
-  'body',
-  'params',
-  'kwargs',
-  'modelInput',
-  'input',
-];
-const RESPONSES = [
-  'response',
-  'responseBody',
-  'res',
-  'result',
-  'completion',
-  'modelOutput',
-  'output',
-];
-const BODIES = ['body', 'json', 'inputBodyJson', 'outputBodyJson'];
 const THREADS = ['threadId', 'conversationId', 'sessionId', 'Helicone-Session-Id'];
-
-/** A body may stand beside its headers or its status. */
-function bodiesIn(record: Fields, names: readonly string[]): Fields[] {
-  return names
-    .map((name) => decoded(field(record, name)))
-    .flatMap((held) => [decoded(field(held, ...BODIES)), held])
-    .filter(isFields);
-}
-
-function requestIn(record: Fields): Fields | undefined {
-  const isBody = (body: Fields): boolean =>
-    Array.isArray(decoded(body.messages ?? body.contents ?? body.input)) ||
-    (typeof body.input === 'string' && 'model' in body);
-  return [...bodiesIn(record, REQUESTS), record].find(isBody);
-}
-
-/** A vendor's own response, which tells a log from a data set with an answer to each prompt. */
-function responseIn(record: Fields): Fields | undefined {
-  return bodiesIn(record, RESPONSES)
-    .flatMap((body) => [body, fieldsOf(body.message)])
-    .find(
-      (body) =>
-        Array.isArray(body.choices ?? body.candidates) ||
-        (Array.isArray(body.output) && field(body, 'object', 'id', 'usage') !== undefined) ||
-        (field(body, 'stopReason', 'usage', 'doneReason') !== undefined &&
-          field(body, 'content', 'output', 'message') !== undefined),
-    );
-}
 
 const isRecord = (record: Fields): boolean =>
   !('role' in record) && (requestIn(record) ?? responseIn(record)) !== undefined;
@@ -81,44 +30,6 @@ function withResponses(found: readonly Found[]): Found[] {
       const answer = answers.get(idOf(one));
       return answer ? { ...one, record: { ...one.record, response: responseIn(answer) } } : one;
     });
-}
-
-function messagesOf(record: Fields): Message[] {
-  try {
-    const entries = readRequest(requestIn(record), [], createLog(String))?.entries ?? [];
-    return entries.map(({ message }) => message).filter(({ role }) => role !== 'system');
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
-}
-
-/** Whether bare bodies are the calls of conversations, and not whole conversations that stand alone. */
-function goesOn(records: readonly Fields[]): boolean {
-  const whole: string[] = [];
-  const starts: string[][] = [];
-  let answered = 0;
-  for (const record of records) {
-    const messages = messagesOf(record);
-    if (messages.at(-1)?.role === 'assistant' && ++answered * 2 >= records.length) return false;
-    const hash = createHash('sha256');
-    const own: string[] = [];
-    for (const [index, message] of messages.entries()) {
-      if (index > 0 && message.role === 'assistant') own.push(hash.copy().digest('base64'));
-      hash.update(`\0${message.role}\0${textOf(message)}`);
-    }
-    starts.push(own);
-    whole.push(hash.digest('base64'));
-  }
-  const [asked, answeredSince] = [new Set(whole), new Set(starts.flat())];
-  const linked = whole.filter(
-    (hash, index) => answeredSince.has(hash) || starts[index]?.some((start) => asked.has(start)),
-  ).length;
-  // In a large data set, one prompt may open another by chance. It names no model, as a request must.
-  const areRequests = records.every((record) =>
-    field(requestIn(record), 'model', 'modelId', 'contents'),
-  );
-  return linked > 0 && (areRequests || linked * 2 > records.length);
 }
 
 function threadOf(record: Fields): string | undefined {
@@ -143,11 +54,7 @@ export const requestLog = importerOf({
   name: 'request log',
   detect(value) {
     const found = withResponses(findRecords(value, { isRecord, within: WRAPPERS }));
-    const records = found.map(({ record }) => record).filter(requestIn);
-    const isLogged = (record: Fields): boolean =>
-      record.schemaType === 'ModelInvocationLog' ||
-      (!!responseIn(record) && messagesOf(record).at(-1)?.role !== 'assistant');
-    return records.some(isLogged) || (records.length > 1 && goesOn(records));
+    return isRequestLog(found.map(({ record }) => record).filter(requestIn));
   },
   steps(value, log) {
     const onOther = (): void => log.count(NOT_CALLS);
@@ -159,6 +66,8 @@ export const requestLog = importerOf({
       return {
         kind: 'model',
         path,
+        // Some gateways give all responses one id, so only the whole record tells a second copy.
+        id: field(responseIn(record), 'id', 'responseId') ? fingerprint(record) : undefined,
         // A gateway makes up a session's id for each request that brings none.
         thread: members.get(threads[index])?.length === 1 ? undefined : threads[index],
         start:
@@ -198,10 +107,11 @@ function payloadOf(record: Fields, log: ImportLog): Payload {
   const given = field(record, ...RESPONSES);
   const response = responseIn(record) ?? decoded(field(given, ...BODIES)) ?? given;
   // Its first chunk would pass for the whole reply.
-  const isStream =
-    (typeof response === 'string' && /^\s*(data|event):/.test(response)) ||
-    listOf(decoded(response)).some((chunk) => !isMessage(chunk));
+  const chunks = chunksIn(response);
+  const isStream = chunks !== undefined;
   if (isStream) log.count('Streamed replies skipped, unless a later request repeats them');
+  if (response == null && record.usage === undefined)
+    log.count('Calls logged without a response or usage');
   const settings = field(record, 'modelParameters');
   return {
     requests: [requestIn(record)],
@@ -212,8 +122,9 @@ function payloadOf(record: Fields, log: ImportLog): Payload {
         : undefined,
     system: field(settings, 'system'),
     tools: field(settings, 'tools'),
-    usage: gatewayUsage(record, log),
+    usage: gatewayUsage(record, log) ?? readUsage(countsIn(chunks ?? []), log),
     model: textField(record, 'model', 'requestModel', 'modelId'),
+    mayHoldReply: response == null || !!responseIn(record),
     isFree: scalarText(field(record, 'cacheHit'))?.toLowerCase() === 'true',
   };
 }
