@@ -16,7 +16,7 @@ import { formatOf } from '../datasets/files/formats.ts';
 import { writeDataset } from '../datasets/files/write.ts';
 import { loadDataset } from '../datasets/load.ts';
 import { addProbes, checkCounts } from '../datasets/probes/add-probes.ts';
-import { repeatWarning } from '../datasets/repeats.ts';
+import { REPEATS, repeatWarning } from '../datasets/repeats.ts';
 import { withUniqueIds } from '../datasets/unique-ids.ts';
 import { openModel } from '../models/open-model.ts';
 import { servingOf, settingsOf, withSettings } from './settings-flags.ts';
@@ -95,13 +95,15 @@ async function importFiles(files: string[], options: ImportOptions): Promise<voi
   for (const file of files) {
     const { sessions, notes } = await loadDataset(file, { plant: 0, except: out });
     loaded.push(sessions);
-    lines.push([`${file}: ${sizeOf(sessions)}.`, ...notes].join(' '));
+    // Repeats are told once, below, for all the files together.
+    const own = notes.filter((note) => !note.startsWith(REPEATS));
+    lines.push([`${file}: ${sizeOf(sessions)}.`, ...own].join(' '));
   }
   const unique = withUniqueIds(loaded.flat());
   const screened = screen(unique.sessions, options);
   const { sessions, notes } = await addProbes(screened.sessions, { plant, mine, model, seed });
   writeDataset(out, { sessions });
-  const repeats = files.length > 1 ? repeatWarning(screened.sessions) : [];
+  const repeats = repeatWarning(screened.sessions);
   const warnings = [
     ...repeats,
     ...screened.notes,

@@ -4,6 +4,7 @@ import { textOf } from '../core/message.ts';
 import { clustersOf } from './families.ts';
 import { someOf } from './values.ts';
 
+export const REPEATS = 'WARNING, sessions that another holds whole, and so count twice';
 const NAMED = 3;
 
 /** For each message, a hash of the history up to it. */
@@ -40,6 +41,6 @@ export function repeatWarning(sessions: readonly Session[]): string[] {
     });
   if (repeated.length === 0) return [];
   return [
-    `WARNING, sessions that another holds whole, and so count twice: ${repeated.length} (${someOf(repeated, NAMED)}). If they are calls of one conversation, put them in one file, each with its \`model\`.`,
+    `${REPEATS}: ${repeated.length} (${someOf(repeated, NAMED)}). If they are calls of one conversation, put them in one file, each with its \`model\`.`,
   ];
 }

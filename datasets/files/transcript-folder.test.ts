@@ -33,6 +33,7 @@ test('reads a tree in order, under unique ids, and names what it leaves', async 
     'Skipped as no transcript: 3 (README.md, chat.meta.json, tsconfig.json).',
     'Links not followed: 1 (link).',
     'Renamed a repeated session id "chat" to "chat-2".',
+    expect.stringMatching(/^WARNING, sessions that another holds whole/),
   ]);
 });
 
@@ -59,6 +60,7 @@ test('names damaged lines and files, and reads the rest', async () => {
       /not be read: 4 \(a.json:1 not valid JSON.*; c.jsonl it holds zero.*; e.jsonl:2 .*; f.jsonl.gz the archive is cut off\)/,
     ),
     'Skipped as no transcript: 2 (d.jsonl, d.tsv).',
+    expect.stringMatching(/^WARNING, sessions that another holds whole/),
   ]);
 });
 

@@ -58,7 +58,7 @@ function reasonFor(error: unknown, { name, path }: { name: string; path: string 
   return reason.replace('  ', ' ').replace(/\.$/, '');
 }
 
-/** Adds up the counts, and names a few of the other notes. */
+/** Adds up the counts, the formats first, and names a few of the other notes. */
 function mergeNotes(files: readonly { name: string; notes: Note[] }[]): Note[] {
   const totals = new Map<string, { count: number; places: string[] }>();
   const others: string[] = [];
@@ -73,9 +73,11 @@ function mergeNotes(files: readonly { name: string; notes: Note[] }[]): Note[] {
       }
     }
   }
+  const isFormat = (what: string): number => Number(what.startsWith('Conversations read as'));
+  const ordered = [...totals].sort(([a], [b]) => isFormat(b) - isFormat(a));
   const more = others.length - NAMED;
   return [
-    ...[...totals].map(([what, { count, places }]) => ({
+    ...ordered.map(([what, { count, places }]) => ({
       what,
       count,
       ...(places.length > 0 && { where: someOf(places, NAMED, '; ') }),

@@ -160,7 +160,7 @@ describe('a pi session', () => {
   test('loses only a damaged message', () => {
     const { session, notes } = readChain(say('user', 'Go.'), say('robot', '?'), reply('Yes.', 10));
     expect(outline(session.messages)).toEqual(['user|Go.', 'assistant|Yes.']);
-    expect(notes).toMatch(/without a role.*: 1/);
+    expect(notes).toMatch(/Damaged records skipped: 1/);
   });
 
   test('reads the same without its bulk', () => {
