@@ -1,6 +1,7 @@
-import { InputError } from '../../../../core/errors.ts';
+import type { InputError } from '../../../../core/errors.ts';
 import { type Message, textOf } from '../../../../core/message.ts';
 import type { Path } from '../../../values.ts';
+import { unlessRefused } from '../../damage.ts';
 import type { ImportLog } from '../../importer.ts';
 import {
   type Request,
@@ -42,14 +43,11 @@ export function callReader(
   const counted = new Map<string, Map<string, number>>();
 
   function attempt<T>(read: () => T, what: string): T | undefined {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      onFault(error);
+    return unlessRefused<T | undefined>(read, (fault) => {
+      onFault(fault);
       log.count(`${what} that could not be read skipped`);
       return undefined;
-    }
+    });
   }
 
   return ({ payload: payloadOf, path, thread, trace, at }) => {
@@ -73,15 +71,23 @@ export function callReader(
     if (request) for (const [what, count] of ofRequest.counts) countUpTo(what, count);
     for (const [what, count] of ofReply.counts) countUpTo(what, (before.get(what) ?? 0) + count);
 
+    // An app may log its messages only once it has added the reply to them.
+    const end = messages.findLastIndex(({ role }) => role !== 'assistant') + 1;
+    const [logged, added] = [replyIn(response), messages.slice(end)];
+    const holdsReply =
+      payload.mayHoldReply &&
+      end > 0 &&
+      (logged.length === 0 || logged.map(textOf).join() === added.map(textOf).join());
     if (payload.isFree) log.count("Calls that a gateway's cache answered left out of the bill");
     return {
-      request: opening ? messages : [],
-      reply: replyIn(response),
+      request: opening ? messages.slice(0, holdsReply ? end : undefined) : [],
+      reply: holdsReply ? added : logged,
       tools: request?.tools ?? [],
       model: response?.model ?? payload.model ?? request?.model,
       usage: payload.isFree ? undefined : (response?.usage ?? payload.usage),
       id: payload.id ?? response?.id,
       previous: request?.previous,
+      stored: request?.stored,
       at,
       thread,
       trace,
