@@ -15,6 +15,7 @@ import { clearToolOutputs } from './trim/clear-tool-outputs.ts';
 import { noHistory } from './trim/no-history.ts';
 import { observationTruncation } from './trim/observation-truncation.ts';
 import { promptCompression } from './trim/prompt-compression.ts';
+import { recency } from './trim/recency.ts';
 import { selectiveDeletion } from './trim/selective-deletion.ts';
 import { slidingWindow } from './trim/sliding-window.ts';
 import { stableCap } from './trim/stable-cap.ts';
@@ -29,6 +30,7 @@ export const PORTABLE: Record<string, CatalogueEntry> = {
   full_history: entry(() => (messages) => messages, {}),
   no_history: entry(noHistory, {}),
   sliding_window: entry(slidingWindow, { messages: count }),
+  recency: entry(recency, { share: z.number().gt(0).max(1) }),
   selective_deletion: entry(selectiveDeletion, { keep: count }),
   compaction: entry(
     (given) => summarization({ trigger: 8000, keep: 10, ...given }),

@@ -1,13 +1,11 @@
-import type { Message, ToolCall } from '../../core/message.ts';
+import type { Message } from '../../core/message.ts';
 import { exchangesOf, type Split, splitAt } from '../cuts.ts';
-import { capped, cleared } from '../rewrite-each.ts';
+import { cleared } from '../rewrite-each.ts';
+import { MOVED, SHORT_CHARS, shortened, withoutLongArguments } from '../shorten.ts';
 import type { StrategyContext } from '../strategy.ts';
 import { isInsert, store } from './archive.ts';
 import { updateNotes } from './notes.ts';
 import type { Shares } from './shares.ts';
-
-const MOVED = '[Moved out of the context.]';
-const SHORT_CHARS = 200;
 
 /** Splits off the last `tokens`, and drops the old notes and recalled passages. */
 export function splitTail(
@@ -22,17 +20,6 @@ export function splitTail(
     if (used > tokens) break;
   }
   return splitAt(messages, cut);
-}
-
-const isLong = ({ function: call }: ToolCall): boolean => call.arguments.length > SHORT_CHARS;
-
-function withoutLongArguments(message: Message): Message {
-  if (!message.tool_calls?.some(isLong)) return message;
-  const moved = JSON.stringify({ arguments: MOVED });
-  const tool_calls = message.tool_calls.map((call) =>
-    isLong(call) ? { ...call, function: { ...call.function, arguments: moved } } : call,
-  );
-  return { ...message, tool_calls };
 }
 
 /** The cheapest step: tool traffic is the bulk of a context, and can be fetched again. */
@@ -55,27 +42,6 @@ function withoutOldest(
     left -= countTokens(exchange);
     return [];
   });
-}
-
-/** The last resort: cuts the middle out of the largest messages, until all fit in `tokens`. */
-function shortened(
-  messages: Message[],
-  tokens: number,
-  { countTokens }: StrategyContext,
-): Message[] {
-  let result = messages;
-  for (
-    let most = tokens;
-    most >= 16 && countTokens(result) > tokens;
-    most = Math.floor(most * 0.7)
-  ) {
-    result = messages.map((message) => {
-      if (countTokens([message]) <= most) return message;
-      const content = message.content && capped(message.content, most, countTokens);
-      return { ...withoutLongArguments(message), content };
-    });
-  }
-  return result;
 }
 
 /** One batch: moves content to the archive, the cheapest first, until the context is down to its target. */
