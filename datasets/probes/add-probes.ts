@@ -18,6 +18,8 @@ export interface ProbeOptions {
   /** Mines in place of the rules. */
   model?: Model;
   seed?: number;
+  /** Plants as the first release did, with no standing instructions. Its baselines fingerprint that text. */
+  legacy?: boolean;
 }
 
 export function checkCounts({ plant, mine }: ProbeOptions): void {
@@ -32,7 +34,7 @@ export function checkCounts({ plant, mine }: ProbeOptions): void {
 /** Gives planted and mined probes to each session that has none. */
 export async function addProbes(
   given: readonly Session[],
-  { plant, mine, model, seed = 1 }: ProbeOptions,
+  { plant, mine, model, seed = 1, legacy }: ProbeOptions,
 ): Promise<{ sessions: Session[]; notes: string[] }> {
   const count = mine ?? (plant === undefined ? USUAL_MINED : 0);
   const sessions: Session[] = [];
@@ -43,7 +45,7 @@ export async function addProbes(
       sessions.push(original);
       continue;
     }
-    const session = plant === 0 ? original : plantFacts(original, { count: plant, seed });
+    const session = plant === 0 ? original : plantFacts(original, { count: plant, seed, legacy });
     // Candidates come from the text as it was, and are checked against the text as it is run.
     const proposals = model && (await candidatesByModel(original, { model, count }));
     const candidates = proposals?.candidates ?? (count ? candidatesByRule(original.messages) : []);

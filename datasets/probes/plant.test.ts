@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { PROBE_TYPES } from '../../core/dataset.ts';
+import { fingerprint } from '../../core/io/files.ts';
 import { mentions } from '../../core/matching/mentions.ts';
 import { seededRandom } from '../../core/random.ts';
 import { historyFault } from '../../core/validity.ts';
 import { checkDataset } from '../check/check.ts';
 import { createInventor } from './invent.ts';
 import { plantFacts } from './plant.ts';
+import { isPlanted, RULES } from './rules.ts';
 import { WORDINGS } from './wordings.ts';
 
 const turn = (n) => [
@@ -81,7 +83,7 @@ test('sessions of any length pass the check, and some get an unanswerable probe'
 
 test('a question shares its subject with its fact, and no other long word', () => {
   const long = (text) => text.toLowerCase().match(/[a-z]{5,}/g);
-  for (const { say, update, ask } of Object.values(WORDINGS).flat()) {
+  for (const { say, update, ask } of [...Object.values(WORDINGS).flat(), ...RULES]) {
     const fact = long((update ?? say)('Tavorin', '1'));
     expect(long(ask('Tavorin')).filter((word) => fact.includes(word))).toEqual(['tavorin']);
   }
@@ -90,4 +92,41 @@ test('a question shares its subject with its fact, and no other long word', () =
 test('invents a number even where the session holds every short one', () => {
   const text = Array.from({ length: 90_000 }, (_, n) => n + 10_000).join(' ');
   expect(mentions(text, createInventor(text, seededRandom(1)).number())).toBe(false);
+});
+
+const RULE = /^(Never|Always|From now on|Don't)\b/;
+const rulesOf = ({ messages, probes }) =>
+  probes.filter(({ evidence: [index], expect: [entry] }) =>
+    messages[index]?.content.split('\n').some((line) => RULE.test(line) && line.includes(entry[0])),
+  );
+
+test('one fact in six is a rule that the user states once', () => {
+  expect(rulesOf(plantFacts(LONG))).toHaveLength(1);
+  expect(rulesOf(MANY)).toHaveLength(33);
+  for (const { type, expect: entries } of rulesOf(MANY)) {
+    const holders = MANY.messages.filter(({ content }) => content?.includes(entries[0][0]));
+    expect([type, ...holders.map(({ role }) => role)]).toEqual(['preference', 'user']);
+  }
+});
+
+test('legacy plants the very text that old baselines fingerprint', () => {
+  expect(fingerprint(plantFacts(LONG, { legacy: true }))).toBe('090dc65c8f560685e319796da2e32307');
+});
+
+test('tells every planted line from the lines of the session', () => {
+  const linesOf = ({ messages }) =>
+    messages.flatMap(({ content }) => content?.split('\n') ?? []).filter(Boolean);
+  expect(linesOf(MANY).filter((line) => !isPlanted(line))).toEqual(linesOf(LONG));
+});
+
+test('splits a one-line result, unless a call quotes that part', () => {
+  const line = 'the parcel was left with a neighbour on the second floor';
+  const isWhole = (note) => {
+    const messages = [...turn(1), ...turn(2)];
+    messages[2].content = line;
+    messages[5].tool_calls[0].function.arguments = JSON.stringify({ note });
+    return plantFacts(sessionOf(messages), { count: 60 }).messages[2].content.includes(line);
+  };
+  expect(isWhole('something else')).toBe(false);
+  expect(isWhole(line)).toBe(true);
 });

@@ -3,13 +3,18 @@ import { fingerprintLines } from '../../core/io/files.ts';
 import { type Message, type Role, textOf } from '../../core/message.ts';
 import { type Random, seededRandom } from '../../core/random.ts';
 import { createInventor, type Inventor } from './invent.ts';
+import { middleOf, quotedIn } from './middle.ts';
+import { RULES } from './rules.ts';
 import { WORDINGS, type Wording } from './wordings.ts';
 
 export const MOST_FACTS = 1000;
 const USUAL_FACTS = 6;
+const FACTS_PER_RULE = 6;
 const SPOTS = ['head', 'middle', 'tail'] as const;
 
-type FactType = keyof typeof WORDINGS;
+const KINDS = { ...WORDINGS, rule: RULES };
+
+type FactType = keyof typeof KINDS;
 type Draft = Pick<Probe, 'type' | 'question' | 'expect' | 'stale' | 'evidence'>;
 
 interface Insertion {
@@ -28,10 +33,11 @@ interface Plot {
 /**
  * Returns the session with invented facts added to its messages, and a probe for each. Without a
  * `count`, the number follows the session's length, and an unanswerable probe is sometimes added.
+ * One fact in six is a standing instruction, except with `legacy`.
  */
 export function plantFacts(
   session: Session,
-  { count, seed = 1 }: { count?: number; seed?: number } = {},
+  { count, seed = 1, legacy = false }: { count?: number; seed?: number; legacy?: boolean } = {},
 ): Session {
   const { messages, tools } = session;
   const texts = [JSON.stringify(tools), ...messages.map(textOf)];
@@ -40,16 +46,20 @@ export function plantFacts(
   const plot: Plot = { messages, random, invent: createInventor(texts, random), insertions: [] };
   const spoken = messages.filter(({ role }) => role !== 'system').length;
   const facts = count ?? Math.min(USUAL_FACTS, Math.ceil(spoken / 3));
+  const types = drawTypes(plot, facts);
   // One fact falls in each equal stretch of the session, so that no depth is favoured.
-  const drafts = drawTypes(plot, facts).map((type, stretch) =>
+  const drafts = (legacy ? types : withRules(plot, types)).map((type, stretch) =>
     plantFact(plot, type, ((stretch + random.next()) / facts) * messages.length - 0.5),
   );
   if (count === undefined && facts > 2 && random.next() < 0.5) drafts.push(plantLure(plot));
   const after = messages.length - 1;
   const insertions = Map.groupBy(plot.insertions, ({ index }) => index);
+  const quoted = legacy ? '' : quotedIn(messages);
   return {
     ...session,
-    messages: messages.map((message, index) => withInsertions(message, insertions.get(index))),
+    messages: messages.map((message, index) =>
+      withInsertions(message, insertions.get(index), quoted),
+    ),
     probes: drafts.map((draft, index) => ({
       id: `planted-${index + 1}`,
       ...draft,
@@ -68,7 +78,7 @@ function indexesOf(messages: readonly Message[], roles: readonly Role[]): number
 
 /** The wordings that the session has messages for. An update takes two. */
 function wordingsFor({ messages }: Plot, type: FactType): Wording[] {
-  return WORDINGS[type].filter(
+  return KINDS[type].filter(
     ({ roles, update }) => indexesOf(messages, roles).length >= (update ? 2 : 1),
   );
 }
@@ -84,6 +94,13 @@ function drawTypes(plot: Plot, count: number): FactType[] {
   return types.slice(0, count);
 }
 
+function withRules(plot: Plot, types: readonly FactType[]): FactType[] {
+  const count =
+    wordingsFor(plot, 'rule').length > 0 ? Math.round(types.length / FACTS_PER_RULE) : 0;
+  const ruled = new Set(plot.random.shuffle([...types.keys()]).slice(0, count));
+  return types.map((type, stretch) => (ruled.has(stretch) ? 'rule' : type));
+}
+
 function plantFact(plot: Plot, type: FactType, depth: number): Draft {
   const { messages, random, invent } = plot;
   const wording = random.pick(wordingsFor(plot, type));
@@ -97,7 +114,12 @@ function plantFact(plot: Plot, type: FactType, depth: number): Draft {
   const value = invent[wording.value]();
   const other = invent[wording.value]();
   insert(plot, index, (wording.update ?? wording.say)(subject, value));
-  const draft = { type, question: wording.ask(subject), expect: [[value]], evidence: [index] };
+  const draft = {
+    type: type === 'rule' ? 'preference' : type,
+    question: wording.ask(subject),
+    expect: [[value]],
+    evidence: [index],
+  };
 
   if (wording.update) {
     const earlier = random.pick(places.filter((place) => place < index));
@@ -126,25 +148,17 @@ function insert({ messages, random, insertions }: Plot, index: number, text: str
 }
 
 /** Adds each sentence on a line of its own, leaving every original character in its order. */
-function withInsertions(message: Message, insertions?: readonly Insertion[]): Message {
+function withInsertions(
+  message: Message,
+  insertions: readonly Insertion[] | undefined,
+  quoted: string,
+): Message {
   if (!insertions) return message;
   const original = message.content ?? '';
   const [head = [], middle = [], tail = []] = SPOTS.map((spot) =>
     insertions.filter((insertion) => insertion.spot === spot).map(({ text }) => text),
   );
-  const cut = middle.length > 0 ? middleOf(original) : original.length;
+  const cut = middle.length > 0 ? middleOf(original, quoted) : original.length;
   const parts = [...head, original.slice(0, cut), ...middle, original.slice(cut), ...tail];
   return { ...message, content: parts.filter((part) => part !== '').join('\n') };
-}
-
-/** The end of a line, field or word in the middle half of the text; failing those, its end. */
-function middleOf(text: string): number {
-  const half = text.length / 2;
-  for (const boundary of [/\n/g, /,(?=[ "{[])|。/g, /\s/g]) {
-    const ends = [...text.matchAll(boundary)]
-      .map(({ index }) => index + 1)
-      .filter((end) => Math.abs(end - half) <= half / 2);
-    if (ends.length > 0) return ends[ends.length >> 1] as number;
-  }
-  return text.length;
 }

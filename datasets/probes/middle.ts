@@ -1,0 +1,44 @@
+import type { Message } from '../../core/message.ts';
+
+/** A reused line has 15 letters or more, so at least this many stand on one side of any cut. */
+const SIDE = 8;
+
+const squeezed = (text: string): string => text.replace(/\s+/g, '');
+
+/** The strings in all the calls' arguments, without blanks. */
+export function quotedIn(messages: readonly Message[]): string {
+  const strings: string[] = [];
+  for (const { function: call } of messages.flatMap(({ tool_calls = [] }) => tool_calls)) {
+    try {
+      JSON.parse(call.arguments, (_, value) => typeof value === 'string' && strings.push(value));
+    } catch {
+      strings.push(call.arguments);
+    }
+  }
+  return strings.map(squeezed).join('\n');
+}
+
+function splitsQuote(text: string, cut: number, quoted: string): boolean {
+  if (text[cut - 1] === '\n') return false;
+  const [before, after] = [squeezed(text.slice(0, cut)), squeezed(text.slice(cut))];
+  return (
+    quoted.includes(before.slice(-SIDE) + after.slice(0, 1)) ||
+    quoted.includes(before.slice(-1) + after.slice(0, SIDE))
+  );
+}
+
+/**
+ * The end of a line, field or word in the middle half of the text; failing those, its end.
+ * Also its end where the cut could split a line that a call quotes, which would take a need away.
+ */
+export function middleOf(text: string, quoted: string): number {
+  const half = text.length / 2;
+  for (const boundary of [/\n/g, /,(?=[ "{[])|。/g, /\s/g]) {
+    const ends = [...text.matchAll(boundary)]
+      .map(({ index }) => index + 1)
+      .filter((end) => Math.abs(end - half) <= half / 2);
+    const cut = ends[ends.length >> 1];
+    if (cut !== undefined) return splitsQuote(text, cut, quoted) ? text.length : cut;
+  }
+  return text.length;
+}
