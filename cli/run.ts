@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { InputError } from '../core/errors.ts';
-import { isLab } from '../datasets/load.ts';
+import { defaultPresets } from '../run/default-presets.ts';
 import { variableOf } from '../run/settings.ts';
-import { DEFAULT_PRESETS, LAB_PRESETS } from '../strategies/catalogue.ts';
 import { columnsOf } from '../strategies/load-preset.ts';
 import { concurrencyOption } from './arguments.ts';
 import { type Evaluated, evaluate, evaluateColumns } from './evaluate.ts';
-import { environmentOf, withSettings } from './settings-flags.ts';
+import { environmentOf, settingsOf, withSettings } from './settings-flags.ts';
 
 type Options = Record<string, unknown> & {
   presets?: string;
@@ -36,12 +35,11 @@ async function run(datasets: string[], options: Options): Promise<Evaluated> {
     });
   }
   const sources = datasets.length > 0 ? datasets : ['sessions', 'tutor'];
-  const defaults = sources.every((source) => isLab(source)) ? LAB_PRESETS : DEFAULT_PRESETS;
   const names =
     presets
       ?.split(',')
       .map((name) => name.trim())
-      .filter(Boolean) ?? defaults;
+      .filter(Boolean) ?? (await defaultPresets(sources, settingsOf(options)));
   const columns = (await Promise.all(names.map(columnsOf))).flat();
   const providers = columns.map(({ label, preset }) => ({ label, config: { preset } }));
   return evaluateColumns({ datasets: sources, providers }, how);

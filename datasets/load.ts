@@ -49,7 +49,7 @@ function pathOf(source: string, baseDir: string | undefined): string {
 /** Reads a file or a folder as it is, adding no probes. */
 export async function readPath(
   source: string,
-  { baseDir, except }: LoadOptions,
+  { baseDir, except, legacy }: LoadOptions,
 ): Promise<Contents> {
   const path = pathOf(source, baseDir);
   if (isLabFolder(path)) return readLabFolder(path);
@@ -61,5 +61,6 @@ export async function readPath(
     });
   }
   const isFolder = existsSync(path) && statSync(path).isDirectory();
-  return isFolder ? readTranscriptFolder(path, { read: readAnyFile, except }) : readAnyFile(path);
+  const read = (file: string): Promise<Contents> => readAnyFile(file, { legacy });
+  return isFolder ? readTranscriptFolder(path, { read, except }) : read(path);
 }

@@ -17,6 +17,8 @@ export type Note = string | Count;
 export interface Contents {
   sessions: Session[];
   notes: Note[];
+  /** Some of it is a raw transcript, and no dataset file. */
+  raw?: boolean;
 }
 
 export function noteText(note: Note): string {

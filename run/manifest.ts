@@ -28,7 +28,7 @@ function searchNotes(
 
 /** `keys` are the cells to run: promptfoo's filters may have left only some. */
 export function manifestOf(
-  { run, judge, sessions, datasets, prices, notes, settings, shard, clusters }: Plan,
+  { run, judge, sessions, datasets, prices, notes, settings, shard, clusters, origin }: Plan,
   keys: readonly Partial<CellKey>[],
   presets: Preset[],
 ): Manifest {
@@ -43,6 +43,7 @@ export function manifestOf(
     judge: judge?.id,
     mode: run.mode,
     window: run.window,
+    ...origin,
     prices,
     trials: settings.repeat ?? 1,
     presets: presets.map(({ name, builtIn, strategies, tools, retrieval }) => ({

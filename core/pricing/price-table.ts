@@ -42,6 +42,19 @@ export const ALIASES: ReadonlyMap<string, string> = new Map([
   ['claude-sonnet-4-0', 'claude-sonnet-4'],
 ]);
 
+export const LARGE_WINDOW = 1_000_000;
+
+/**
+ * For the log of a model whose sheet has no window: what it is served with unless the client asks for
+ * more. GPT-5.5's is the limit that Codex records. Any other such model has the large window.
+ */
+export const STANDARD_WINDOWS: ReadonlyMap<string, number> = new Map([
+  ['claude-opus-4-5', 200_000],
+  ['claude-sonnet-4-5', 200_000],
+  ['claude-sonnet-4', 200_000],
+  ['gpt-5.5', 258_400],
+]);
+
 /** An earlier Claude, as logs name them. Its other rates are fixed multiples of `input`. */
 function earlierClaude(id: string, input: number, minTokens: number): PriceSheet {
   const [cacheRead, cacheWrite, cacheWriteLong] = [input / 10, input * 1.25, input * 2];

@@ -129,6 +129,10 @@ export interface Manifest {
   judge?: string;
   mode: Mode;
   window: number;
+  /** The sheet in whose tokens the window counts, where it came from a log's model. */
+  windowOf?: string;
+  /** Set where the run read a log or planted facts, which the first release did otherwise. */
+  edition?: number;
   prices: PriceSheet[];
   trials: number;
   /** `ownTools` marks a preset that chooses its tools or its search. `settings` has all that it was given. */

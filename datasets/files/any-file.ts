@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
 import { needRoom } from '../../core/io/memory.ts';
 import { headOf, unpackedName } from '../../core/io/read-bytes.ts';
+import { withoutClientNote } from '../importers/agents/claude-code/attachments.ts';
 import { importTranscript, NoTranscript, slimRecord } from '../importers/index.ts';
 import type { Contents } from '../notes.ts';
 import { questionSession } from '../questions.ts';
@@ -11,8 +12,8 @@ import { type SourceFile, undamaged, unpackSourceFile } from './document.ts';
 import { readQaCsv } from './qa-csv.ts';
 import { isSquad, readSquad } from './squad.ts';
 
-/** Reads one file of any format that we know. */
-export async function readAnyFile(path: string): Promise<Contents> {
+/** Reads one file of any format that we know. `legacy` passes over what the first release did. */
+export async function readAnyFile(path: string, { legacy = false } = {}): Promise<Contents> {
   // A pipe can be read only once.
   const isPipe = isStream(path);
   const table = (await mayBeTable(path, isPipe)) && readQaCsv(path);
@@ -20,7 +21,7 @@ export async function readAnyFile(path: string): Promise<Contents> {
   const needed = new Set<number>();
   for (;;) {
     const bulk = new Bulk((length) => isPipe || needed.has(length));
-    const contents = await readLightly(path, bulk);
+    const contents = await readLightly(path, bulk, legacy);
     // Base64 that is no attachment, such as a tool's argument, is part of the conversation.
     const before = needed.size;
     if (bulk.dropped > 0) marksIn(contents, needed);
@@ -28,8 +29,8 @@ export async function readAnyFile(path: string): Promise<Contents> {
   }
 }
 
-async function readLightly(path: string, bulk: Bulk): Promise<Contents> {
-  const file = await unpackSourceFile(path, (record) => bulk.lighten(slimRecord(record)));
+async function readLightly(path: string, bulk: Bulk, legacy: boolean): Promise<Contents> {
+  const file = await unpackSourceFile(path, (record) => bulk.lighten(slimRecord(legacy ? withoutClientNote(record) : record)));
   // An importer may copy each repeat of a shared string, for which it can use all the spare heap.
   needRoom(bulk.saved / 2, path);
   const contents = contentsOf(file);
@@ -63,7 +64,7 @@ function contentsOf(file: SourceFile): Contents {
   }
   if (isDatasetFile(file.value)) return readDatasetFile(file);
   try {
-    return importTranscript(file);
+    return { ...importTranscript(file), raw: true };
   } catch (error) {
     throw error instanceof NoTranscript ? (file.damage?.error ?? error) : error;
   }

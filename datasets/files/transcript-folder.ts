@@ -127,6 +127,7 @@ export async function readTranscriptFolder(
   const { sessions, notes } = withUniqueIds(files.flatMap((file) => file.sessions));
   return {
     sessions,
+    ...(files.some(({ raw }) => raw) && { raw: true }),
     notes: [`Read ${counted(files.length, 'file')}.`, ...mergeNotes(files), ...left, ...notes],
   };
 }

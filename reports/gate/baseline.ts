@@ -21,6 +21,8 @@ const schema = z.object({
   model: z.string(),
   judge: z.string().optional(),
   mode: z.string(),
+  /** The run's own. Without it, a run against this baseline does as the first release did. */
+  edition: z.number().optional(),
   /** Each session's fingerprint. */
   sessions: z.record(z.string(), z.string()),
   /** By preset, the sessions that overflowed. */
@@ -57,6 +59,7 @@ export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
     model: manifest.model,
     ...(manifest.judge && { judge: manifest.judge }),
     mode: manifest.mode,
+    ...(manifest.edition && { edition: manifest.edition }),
     sessions: Object.fromEntries(manifest.sessions.map(({ id, fingerprint }) => [id, fingerprint])),
     overflows: nest(
       [...cells, ...replays].filter(({ status }) => status === 'overflow'),
@@ -98,10 +101,16 @@ export function readBaseline(path: string): Baseline {
   throw new InputError({ place: path, cause, remedy: `Write one with: ${updateHint('FILE')}` });
 }
 
+/** The way out, where a run had today's defaults and its baseline may have had the first release's. */
+export function editionRemedy(baseline: Baseline, manifest: Manifest, path: string): string | undefined {
+  if (baseline.edition || !manifest.edition) return undefined;
+  return `The baseline dates from before a log's reading, planted facts and defaults changed. Repeat the \`context-evals run\` command with --baseline ${path} added, which runs as the baseline did, and gates. Or replace it: ${updateHint(path)}`;
+}
+
 /** Refuses a baseline whose results say nothing about this run's. */
 export function checkComparable(baseline: Baseline, manifest: Manifest, path: string): void {
   const refuse = (cause: string): never => {
-    const remedy = `Run as the baseline was run, or run without it and replace it: ${updateHint(path)}`;
+    const remedy = editionRemedy(baseline, manifest, path) ?? `Run as the baseline was run, or run without it and replace it: ${updateHint(path)}`;
     throw new InputError({ place: path, cause, remedy });
   };
   for (const key of ['model', 'judge', 'mode'] as const) {

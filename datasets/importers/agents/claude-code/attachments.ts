@@ -1,4 +1,4 @@
-import { type Fields, scalarText } from '../../../values.ts';
+import { type Fields, isFields, scalarText } from '../../../values.ts';
 import { fieldsOf, kindOf } from '../../call-facts.ts';
 import type { ImportLog } from '../../importer.ts';
 
@@ -57,6 +57,13 @@ const TEXTS = new Map<string, (attachment: Fields) => unknown>(
 function textOf(value: unknown): string {
   if (!Array.isArray(value)) return scalarText(value) ?? '';
   return value.map(textOf).filter(Boolean).join('\n');
+}
+
+/** A record as the first release read it, whose baselines hold no attachment but what the user typed. */
+export function withoutClientNote(record: unknown): unknown {
+  if (!isFields(record) || !('parentUuid' in record) || !isFields(record.attachment)) return record;
+  const { attachment, rendered: _rendered, ...rest } = record;
+  return attachment.type === 'queued_command' && attachment.prompt ? record : rest;
 }
 
 /** What the model was sent for an attachment record, as a user message's content. */
