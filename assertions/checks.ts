@@ -27,7 +27,7 @@ export const skipped = (reason: string): Verdict => ({ pass: true, score: 1, rea
 const wanted = ({ probe }: Bundle): string =>
   probe.expect.map(([first]) => `"${first}"`).join(' and ');
 
-export function validity({ status, fault }: Bundle): Verdict {
+export function validity({ status, fault }: Pick<Bundle, 'status' | 'fault'>): Verdict {
   if (status === 'invalid')
     return { pass: false, score: 0, reason: `Invalid request, not sent. ${fault}.` };
   if (status === 'overflow') return { pass: false, score: 0, reason: `Overflow: ${fault}.` };

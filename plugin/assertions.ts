@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Assertion, AssertionValueFunctionContext } from 'promptfoo';
 import * as checks from '../assertions/checks.ts';
+import { type Served, served } from '../assertions/served.ts';
 import type { Probe } from '../core/dataset.ts';
 import type { Bundle } from '../core/records/bundle.ts';
 import { RUBRIC_NAMES, RUBRICS, type RubricName } from '../graders/rubrics.ts';
@@ -11,11 +12,12 @@ import { run } from './current.ts';
 type Check = (bundle: Bundle) => checks.Verdict | Promise<checks.Verdict>;
 type OnCell = (output: string, context: AssertionValueFunctionContext) => ReturnType<Check>;
 
+const NOT_OURS = { pass: false, score: 0, reason: 'This provider is not a context-evals preset.' };
+
 function onBundle(check: Check): OnCell {
   return (_output, { providerResponse }) => {
     const path = providerResponse?.metadata?.bundle;
-    if (typeof path !== 'string')
-      return { pass: false, score: 0, reason: 'This provider is not a context-evals preset.' };
+    if (typeof path !== 'string') return NOT_OURS;
     return check(JSON.parse(readFileSync(path, 'utf8')));
   };
 }
@@ -58,6 +60,11 @@ function asAssertion(name: string, check: OnCell): Assertion {
   const value = Object.assign(check.bind(null), { toString: () => `context-evals: ${name}` });
   return { type: 'javascript', value };
 }
+
+export const needsAssertion = (): Assertion =>
+  asAssertion('needs', (_output, { providerResponse: { metadata } = {} }) =>
+    metadata?.replay ? served(metadata as Served) : NOT_OURS,
+  );
 
 /** The code checks, and with a judge each rubric that can apply to the probe. */
 export function assertionsFor(probe: Probe, { judge }: Plan): Assertion[] {

@@ -40,6 +40,7 @@ export async function startRun(run: Run, suite: TestSuite): Promise<void> {
     (suite.tests ?? []).map(({ metadata }) => ({
       session: metadata?.session,
       probe: metadata?.probe,
+      type: metadata?.type,
     })),
   );
   for (const [index, provider] of providers.entries()) provider.open(asks[index] as Ask);
@@ -59,7 +60,9 @@ export async function finishRun(run: Run, results: readonly EvaluateResult[]): P
 
   const unrecorded = ours.find(
     ({ failureReason, response }) =>
-      failureReason === PROVIDER_ERROR && !response?.metadata?.bundle,
+      failureReason === PROVIDER_ERROR &&
+      !response?.metadata?.bundle &&
+      !response?.metadata?.replay,
   );
   if (unrecorded)
     lines.push(wrap(`! A cell failed before it had a result: ${unrecorded.error?.split('\n')[0]}`));

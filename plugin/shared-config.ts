@@ -5,8 +5,9 @@ import type { Probe } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import { validate } from '../core/io/validate.ts';
 import { PresetProvider } from '../providers/provider.ts';
+import { NEEDS } from '../providers/trial.ts';
 import type { Plan } from '../run/plan.ts';
-import { assertionsFor } from './assertions.ts';
+import { assertionsFor, needsAssertion } from './assertions.ts';
 
 const PROMPT = { raw: '{{question}}', label: 'context-evals' };
 const THRESHOLD = 'PROMPTFOO_PASS_RATE_THRESHOLD';
@@ -20,6 +21,9 @@ function probeOf({ sessions }: Plan, { metadata }: TestCase): Probe | undefined 
   if (typeof metadata?.trial !== 'number') return undefined;
   return sessions.get(metadata.session)?.probes.find(({ id }) => id === metadata.probe);
 }
+
+const isNeedsRow = ({ sessions }: Plan, { metadata }: TestCase): boolean =>
+  typeof metadata?.trial === 'number' && metadata.type === NEEDS && sessions.has(metadata.session);
 
 /** Adds the assertions of a test with `metadata.contextEvals` to the probes that it names. */
 function addAssertions(
@@ -39,7 +43,7 @@ function addAssertions(
     const cause = `no probe matches ${JSON.stringify(wanted)}.`;
     throw new InputError({ place, cause, remedy: 'Check the ids against the dataset.' });
   }
-  for (const test of ours.filter((test) => matches(test.metadata))) {
+  for (const test of ours.filter((test) => probeOf(plan, test) && matches(test.metadata))) {
     test.assert = [...(test.assert ?? []), ...assert];
     test.options = { ...test.options, ...options };
   }
@@ -61,12 +65,17 @@ function usePrompt(suite: TestSuite, ours: TestCase[], defaults: TestCase): void
 export function separate(plan: Plan, suite: TestSuite): { ours: number; theirs: number } {
   // Ours are copied, since the config that promptfoo stores holds the same objects.
   const all = (suite.tests ?? []).map((test) => {
+    if (isNeedsRow(plan, test)) {
+      // The user's default assertions are about answers, and this row has none.
+      const options = { ...test.options, disableDefaultAsserts: true };
+      return { ...test, options, assert: [needsAssertion()] };
+    }
     const probe = probeOf(plan, test);
     return probe
       ? { ...test, assert: [...assertionsFor(probe, plan), ...(test.assert ?? [])] }
       : test;
   });
-  const ours = all.filter((test) => probeOf(plan, test));
+  const ours = all.filter((test) => probeOf(plan, test) || isNeedsRow(plan, test));
   const additions = all.filter(({ metadata }) => metadata && 'contextEvals' in metadata);
   suite.tests = all.filter((test) => !additions.includes(test));
   const theirs = suite.tests.length - ours.length + (suite.scenarios?.length ?? 0);

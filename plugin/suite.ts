@@ -17,7 +17,7 @@ async function exitOnBadInput<T>(work: () => Promise<T>): Promise<T> {
   }
 }
 
-/** The test generator: a test for each probe. Its config holds the datasets and the run's settings. */
+/** The test generator: a test for each probe, and for each session's needs. Its config holds the datasets and the run's settings. */
 export function tests(config?: unknown): Promise<TestCase[]> {
   return exitOnBadInput(async () => {
     // The back ends retry by themselves. promptfoo would add a minute's wait to any error that says 429.
@@ -29,7 +29,7 @@ export function tests(config?: unknown): Promise<TestCase[]> {
 /** The generator has not run: it is not in the config, or promptfoo is using the tests that it stored. */
 function noPlan({ tests = [] }: TestSuite): InputError {
   const isStored = tests.some(
-    ({ metadata }) => metadata?.session && metadata.probe && metadata.trial,
+    ({ metadata }) => metadata?.session && metadata.type && metadata.trial,
   );
   return new InputError(
     isStored

@@ -1,5 +1,6 @@
 import type { TestCase } from 'promptfoo';
-import type { CellKey } from '../providers/trial.ts';
+import { type CellKey, NEEDS } from '../providers/trial.ts';
+import { hasNeedsRow } from '../run/needy.ts';
 import type { Plan } from '../run/plan.ts';
 
 /** A copy for the viewer, with an invisible mark wherever promptfoo would render or load the text. */
@@ -7,19 +8,25 @@ function forDisplay(text: string): string {
   return text.replace(/\{(?=[{%#])/g, '{\u2060').replace(/^(?=file:|package:)/, '\u2060');
 }
 
+const NEEDS_QUESTION = 'Did each recorded call still have the older text that it reused?';
+
+const testOf = (description: string, question: string, key: CellKey): TestCase => ({
+  description: forDisplay(description),
+  vars: { question: forDisplay(question) },
+  metadata: { ...key },
+});
+
 /** They have no assertions yet: promptfoo stores these tests, and ours are functions. */
-export function testCases({ sessions, settings }: Plan): TestCase[] {
-  const trials = Array.from({ length: settings.repeat ?? 1 }, (_, index) => index + 1);
-  return [...sessions.values()].flatMap((session) =>
-    trials.flatMap((trial) =>
-      session.probes.map((probe) => {
-        const metadata: CellKey = { session: session.id, probe: probe.id, type: probe.type, trial };
-        return {
-          description: forDisplay(`${session.id} / ${probe.id} (${probe.type})`),
-          vars: { question: forDisplay(probe.question) },
-          metadata: { ...metadata },
-        };
-      }),
-    ),
+export function testCases(plan: Plan): TestCase[] {
+  const trials = Array.from({ length: plan.settings.repeat ?? 1 }, (_, index) => index + 1);
+  return [...plan.sessions].flatMap(([session, given]) =>
+    trials.flatMap((trial) => [
+      ...(hasNeedsRow(plan, given)
+        ? [testOf(`${session} · needs`, NEEDS_QUESTION, { session, type: NEEDS, trial })]
+        : []),
+      ...given.probes.map(({ id: probe, type, question }) =>
+        testOf(`${session} / ${probe} (${type})`, question, { session, probe, type, trial }),
+      ),
+    ]),
   );
 }

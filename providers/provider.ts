@@ -5,7 +5,8 @@ import type {
   ProviderResponse,
 } from 'promptfoo';
 import { lostBy } from '../assertions/score.ts';
-import type { Bundle } from '../core/records/bundle.ts';
+import type { Bundle, Replay } from '../core/records/bundle.ts';
+import { needsResponse } from './needs/response.ts';
 import type { CellKey } from './trial.ts';
 
 const SHOWN_CHARS = 6000;
@@ -16,11 +17,17 @@ function outputOf({ status, fault, answer }: Bundle): string {
   return answer.text.length > SHOWN_CHARS ? `${answer.text.slice(0, SHOWN_CHARS)}…` : answer.text;
 }
 
-/** Runs a cell, and says where its bundle is. Undefined for a test that is not ours. */
+type Answered = ({ bundle: Bundle } | { replay: Replay }) & {
+  spentUsd: number | null;
+  model: string;
+  path: string;
+};
+
+/** Runs a cell, and says where its record is. Undefined for a test that is not ours. */
 export type Ask = (
   key: CellKey,
   options: { repeatIndex: number; noCache: boolean; signal?: AbortSignal },
-) => Promise<{ bundle: Bundle; spentUsd: number | null; model: string; path: string } | undefined>;
+) => Promise<Answered | undefined>;
 
 export interface ProviderOptions {
   config?: Record<string, unknown>;
@@ -63,6 +70,8 @@ export class PresetProvider implements ApiProvider {
       return {
         error: 'A context-evals preset answers only the tests that context-evals generates.',
       };
+    if ('replay' in cell)
+      return { ...needsResponse(cell.replay, cell.path), cost: cell.spentUsd ?? undefined };
     const { bundle, spentUsd, model, path } = cell;
     const { answer } = bundle;
     const metadata = {

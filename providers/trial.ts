@@ -34,10 +34,13 @@ export function scopeOf({ preset, trial }: Trial): string {
   return `${preset.name}/${trial}`;
 }
 
+/** The `type` of the row that shows a session's needs. It has no probe. */
+export const NEEDS = 'needs';
+
 /** How a test names its probe. Users' text stays out of it, since promptfoo renders templates. */
 export interface CellKey {
   session: string;
-  probe: string;
+  probe?: string;
   type: string;
   trial: number;
 }

@@ -31,7 +31,7 @@ export interface SavedRun {
   bundles: Bundle[];
   replays: Replay[];
   conversations: Map<string, Message[]>;
-  /** How many of the manifest's cells have no bundle. */
+  /** How many of the manifest's cells have no bundle, or in a row of needs no replay. */
   missing: number;
 }
 
@@ -63,11 +63,12 @@ export const clustersIn = ({ sessions }: Manifest): Map<string, string | undefin
 export function loadRun(dir: string): SavedRun {
   const manifest = readManifest(dir);
   const trials = manifest.presets.flatMap(({ name: preset }) =>
-    manifest.sessions.flatMap(({ id: session, probes }) =>
+    manifest.sessions.flatMap(({ id: session, probes, needy }) =>
       Array.from({ length: manifest.trials }, (_, index) => ({
         preset,
         session,
         probes,
+        hasNeedsRow: needy || probes.length === 0,
         trial: index + 1,
       })),
     ),
@@ -107,7 +108,10 @@ export function loadRun(dir: string): SavedRun {
       readIfThere<Replay>(dir, paths.replay(trial), ['trace', 'status', 'summaries']),
     )
     .map((replay) => ({ ...replay, trace: unpackTrace(replay.trace) }));
-  const missing = expected.length - cells.length;
+  const unplayed = trials.filter(
+    (trial) => trial.hasNeedsRow && !existsSync(join(dir, paths.replay(trial))),
+  );
+  const missing = expected.length - cells.length + unplayed.length;
   return { manifest, cells, bundles, replays, conversations, missing };
 }
 

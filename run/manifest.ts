@@ -2,8 +2,9 @@ import type { Session } from '../core/dataset.ts';
 import { type Manifest, RUN_VERSION } from '../core/records/bundle.ts';
 import { isQuestion } from '../datasets/questions.ts';
 import { billOf } from '../providers/replay/bill.ts';
-import type { CellKey } from '../providers/trial.ts';
+import { type CellKey, NEEDS } from '../providers/trial.ts';
 import type { Preset } from '../strategies/strategy.ts';
+import { isNeedy } from './needy.ts';
 import type { Plan } from './plan.ts';
 import { fingerprintOf } from './sessions.ts';
 
@@ -26,13 +27,18 @@ function searchNotes(
   ];
 }
 
+/** The sessions whose row of needs is among these cells. */
+export const needsRowsIn = (keys: readonly Partial<CellKey>[]): Set<string | undefined> =>
+  new Set(keys.filter(({ type }) => type === NEEDS).map(({ session }) => session));
+
 /** `keys` are the cells to run: promptfoo's filters may have left only some. */
 export function manifestOf(
-  { run, judge, sessions, datasets, prices, notes, settings, shard, clusters }: Plan,
+  { run, judge, sessions, own, datasets, prices, notes, settings, shard, clusters }: Plan,
   keys: readonly Partial<CellKey>[],
   presets: Preset[],
 ): Manifest {
   const asked = new Set(keys.map((key) => JSON.stringify([key.session, key.probe])));
+  const rows = needsRowsIn(keys);
   return {
     version: RUN_VERSION,
     startedAt: new Date().toISOString(),
@@ -57,11 +63,12 @@ export function manifestOf(
         fingerprint: fingerprintOf(session),
         cluster: clusters.get(session.id),
         ...(isQuestion(session) && { question: true }),
+        ...(isNeedy({ run, own }, session) && { needy: true }),
         probes: session.probes
           .map(({ id }) => id)
           .filter((id) => asked.has(JSON.stringify([session.id, id]))),
       }))
-      .filter(({ probes }) => probes.length > 0),
+      .filter(({ id, probes }) => probes.length > 0 || rows.has(id)),
     bills: [...sessions.values()].flatMap((session) => billOf(session) ?? []),
     notes: [...notes, ...searchNotes(run, presets, [...sessions.values()])],
   };

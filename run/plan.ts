@@ -25,6 +25,8 @@ export interface Plan {
   judge?: Model;
   datasets: string[];
   sessions: Map<string, Session>;
+  /** The ids of the sessions that are not bundled. */
+  own: Set<string>;
   /** Worked out before the split into shards, which may part a family. */
   clusters: Map<string, string>;
   shard?: Manifest['shard'];
@@ -75,7 +77,7 @@ export async function makePlan(
   const names = settings.prices ?? (offline ? OFFLINE_PRICES : sheet ? [sheet.id] : []);
   const prices = loadSheets(names, configDir);
   const models = await openModels(settings, configDir, onDenied);
-  const { sessions, notes } = await loadSessions(datasets, configDir);
+  const { sessions, own, notes } = await loadSessions(datasets, configDir, mode);
   const window = settings.window ?? sheet?.window;
   if (!window && !offline) {
     notes.push(
@@ -107,6 +109,7 @@ export async function makePlan(
     run,
     judge,
     datasets: datasets.map((source) => basename(source)),
+    own,
     clusters: clustersOf(all),
     ...shardOf(sessions, settings.shard),
     prices,

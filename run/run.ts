@@ -6,7 +6,7 @@ import { paths, saveJson } from '../core/records/run-folder.ts';
 import { type Grades, gradeBundle } from '../graders/grades.ts';
 import { Column } from '../providers/column.ts';
 import type { Ask } from '../providers/provider.ts';
-import type { CellKey } from '../providers/trial.ts';
+import { type CellKey, NEEDS } from '../providers/trial.ts';
 import { checkComparable, readBaseline } from '../reports/gate/baseline.ts';
 import { EXIT, gate, isHealthy } from '../reports/gate/gate.ts';
 import { publishGate } from '../reports/gate/gate-output.ts';
@@ -17,7 +17,7 @@ import { closePreset } from '../strategies/load-preset.ts';
 import type { Preset } from '../strategies/strategy.ts';
 import { checkVendorSupport } from '../strategies/vendor/support.ts';
 import { dryRun } from './dry-run.ts';
-import { manifestOf } from './manifest.ts';
+import { manifestOf, needsRowsIn } from './manifest.ts';
 import { claimFolder } from './out-folder.ts';
 import { makePlan, openModels, type Plan } from './plan.ts';
 import { readSettings } from './settings.ts';
@@ -82,7 +82,8 @@ export class Run {
       EXIT.fault,
       'The run did not finish. The same command carries on, from the response cache.',
     );
-    return presets.map((preset) => this.#askOf(new Column({ preset, run: plan.run, dir })));
+    const rows = needsRowsIn(keys);
+    return presets.map((preset) => this.#askOf(new Column({ preset, run: plan.run, dir }), rows));
   }
 
   /** The judge's verdicts on a cell. Undefined where there is no judge. */
@@ -131,7 +132,7 @@ export class Run {
     process.exit(EXIT.fault);
   };
 
-  #askOf(column: Column): Ask {
+  #askOf(column: Column, needsRows: ReadonlySet<string | undefined>): Ask {
     const plan = this.plan as Plan;
     const { dir, manifest } = this.#started as Started;
     const ids = new Map(manifest.sessions.map(({ id, probes }) => [id, probes]));
@@ -139,17 +140,21 @@ export class Run {
       const session = plan.sessions.get(key.session);
       const asked = session?.probes.filter(({ id }) => ids.get(key.session)?.includes(id));
       const probe = asked?.find(({ id }) => id === key.probe);
-      if (!session || !probe) return undefined;
+      const hasNeedsRow = needsRows.has(key.session);
+      if (!session || !(probe || (hasNeedsRow && key.type === NEEDS))) return undefined;
       if (noCache && !plan.settings['no-cache']) await this.#withoutCache(plan);
       // promptfoo does not tell its hooks of its own `repeat`, so the trials are counted as they come.
       const trial = key.trial + repeatIndex * (plan.settings.repeat ?? 1);
       manifest.trials = Math.max(manifest.trials, trial);
-      const cell = await column.cell({ session, probe, asked, trial, signal }).catch((error) => {
+      const request = { session, asked, hasNeedsRow, trial, signal };
+      const work = probe ? column.cell({ ...request, probe }) : column.needs(request);
+      const cell = await work.catch((error) => {
         // A cell records its own faults, so this one is the disk's: more calls would be paid for and lost.
         if (error instanceof InputError) this.#stop(`Stopped. ${error.message}`);
         throw error;
       });
-      return { ...cell, model: plan.run.model.id, path: join(dir, paths.bundle(cell.bundle)) };
+      const path = 'replay' in cell ? paths.replay(cell.replay) : paths.bundle(cell.bundle);
+      return { ...cell, model: plan.run.model.id, path: join(dir, path) };
     };
   }
 

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Dataset, Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import { fingerprint } from '../core/io/files.ts';
-import type { Manifest } from '../core/records/bundle.ts';
+import type { Manifest, Mode } from '../core/records/bundle.ts';
 import { checkDataset } from '../datasets/check/check.ts';
 import { describeCredentials, findCredentials } from '../datasets/check/credentials.ts';
 import { isBundled, loadDataset, readPath } from '../datasets/load.ts';
@@ -53,21 +53,37 @@ async function loadSource(source: string, baseDir: string): Promise<Dataset> {
   return { ...dataset, notes };
 }
 
+/** With no probes, only the recorded calls are left to measure. */
+const hasCalls = ({ messages }: Session): boolean =>
+  messages
+    .filter(({ role }) => role !== 'system')
+    .some(({ role }, index) => role === 'assistant' && index > 0);
+
+/** `own` names the sessions that are not bundled. */
 export async function loadSessions(
   sources: string[],
   baseDir: string,
-): Promise<{ sessions: Map<string, Session>; notes: string[] }> {
+  mode: Mode,
+): Promise<{ sessions: Map<string, Session>; own: Set<string>; notes: string[] }> {
   const loaded: Session[][] = [];
+  /** A session may be renamed or copied below, but it keeps its list of probes. */
+  const bundled = new Set<Session['probes']>();
   const notes = [];
   for (const source of new Set(sources)) {
     const dataset = await loadSource(source, baseDir);
     if (dataset.notes.length > 0) notes.push(`${basename(source)}: ${dataset.notes.join(' ')}`);
-    loaded.push(dataset.sessions.filter(({ probes }) => probes.length > 0));
+    const isOwn = !isBundled(source);
+    const measurable = dataset.sessions.filter(
+      (session) => session.probes.length > 0 || (isOwn && mode === 'replay' && hasCalls(session)),
+    );
+    if (!isOwn) for (const { probes } of measurable) bundled.add(probes);
+    loaded.push(measurable);
   }
   const unique = withUniqueIds(loaded.flat());
   notes.push(...unique.notes);
   const sessions = new Map(unique.sessions.map((session) => [session.id, session]));
-  if (sessions.size > 0) return { sessions, notes };
+  const own = new Set(unique.sessions.flatMap(({ id, probes }) => (bundled.has(probes) ? [] : id)));
+  if (sessions.size > 0) return { sessions, own, notes };
   throw new InputError({
     place: sources.join(', '),
     cause: 'there is nothing to ask.',
