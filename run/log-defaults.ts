@@ -12,8 +12,9 @@ const UNNAMED = 'no named model';
 export interface LogDefaults {
   /** The sheet of the model that made most of the calls. */
   sheet?: PriceSheet;
-  /** In that sheet's tokens, where there is one. */
   window?: number;
+  /** How that window is counted. */
+  scale?: PriceSheet['scale'];
   note?: string;
 }
 
@@ -69,7 +70,7 @@ export function logDefaults(
   const taken = [...(given.prices ? [] : ['its prices']), ...(given.window ? [] : [words])];
   const scope = others.length > 0 ? 'every session takes' : 'the run takes';
   const note = `${who}, so ${scope} ${taken.join(' and ')}. Set ${flags} to choose otherwise.`;
-  return { sheet, ...(!given.window && { window }), note };
+  return { sheet, ...(!given.window && { window, scale: sheet.scale }), note };
 }
 
 /** Offline, a window that is given counts o200k_base tokens, while sessions.csv counts each sheet's. */

@@ -6,17 +6,20 @@ import { loadSheets } from '../core/pricing/price-file.ts';
 import { findSheet, type PriceSheet, scaleFor } from '../core/pricing/prices.ts';
 import type { Manifest } from '../core/records/bundle.ts';
 import { clustersOf } from '../datasets/families.ts';
-import { isLab } from '../datasets/load.ts';
+import { isBundled, isLab } from '../datasets/load.ts';
 import { openJudge } from '../graders/open-judge.ts';
 import { openModel } from '../models/open-model.ts';
 import type { Conditions } from '../providers/trial.ts';
 import { openEmbedder, openReranker } from '../retrieval/models.ts';
+import { FIRST_EDITION_NOTE, firstEdition } from './first-edition.ts';
+import { logDefaults, unitNotes } from './log-defaults.ts';
 import { loadSessions, shardOf } from './sessions.ts';
 import { cacheDirOf, type Settings } from './settings.ts';
 import { budgetFor, type Stop, stoppingWhenDenied } from './spending.ts';
 
 const OFFLINE_PRICES = ['deepseek-flash', 'claude-sonnet-5-5'];
 const OFFLINE_WINDOW = 1_000_000;
+const EDITION = 2;
 
 /** Everything that a run's settings come to, checked before any cell starts. */
 export interface Plan {
@@ -25,10 +28,13 @@ export interface Plan {
   judge?: Model;
   datasets: string[];
   sessions: Map<string, Session>;
+  /** The ids of the sessions that are not bundled. */
+  own: Set<string>;
   /** Worked out before the split into shards, which may part a family. */
   clusters: Map<string, string>;
   shard?: Manifest['shard'];
   prices: PriceSheet[];
+  edition?: Manifest['edition'];
   notes: string[];
 }
 
@@ -73,16 +79,25 @@ export async function makePlan(
   }
   const sheet = findSheet(id);
   const names = settings.prices ?? (offline ? OFFLINE_PRICES : sheet ? [sheet.id] : []);
-  const prices = loadSheets(names, configDir);
+  const named = loadSheets(names, configDir);
   const models = await openModels(settings, configDir, onDenied);
-  const { sessions, notes } = await loadSessions(datasets, configDir);
-  const window = settings.window ?? sheet?.window;
+  const legacy = firstEdition(settings);
+  const loaded = await loadSessions(datasets, { baseDir: configDir, mode, legacy });
+  const { sessions, own, hasLog, hasPlanted, notes } = loaded;
+  const all = [...sessions.values()];
+  const hasEdition = hasLog || hasPlanted;
+  if (legacy && hasEdition) notes.push(FIRST_EDITION_NOTE);
+  const followsLog = offline && hasLog && !legacy && !datasets.some(isBundled);
+  const log = followsLog ? logDefaults(all, settings) : {};
+  if (log.note) notes.push(log.note);
+  const prices = log.sheet && !settings.prices ? [log.sheet] : named;
+  if (followsLog && settings.window) notes.push(...unitNotes(prices));
+  const window = settings.window ?? log.window ?? sheet?.window;
   if (!window && !offline) {
     notes.push(
       `The window of ${id} is unknown, so overflows show only where its server reports them. Set it with --window.`,
     );
   }
-  const all = [...sessions.values()];
   if (id.startsWith('promptfoo:') && all.some(({ corpus }) => corpus)) {
     notes.push('A promptfoo: model is offered no tools, so it cannot search the corpus.');
   }
@@ -99,7 +114,7 @@ export async function makePlan(
     ...used,
     mode,
     window: window ?? OFFLINE_WINDOW,
-    scale: scaleFor(id),
+    scale: log.scale ?? scaleFor(id),
     prices: prices[0],
   };
   return {
@@ -107,9 +122,11 @@ export async function makePlan(
     run,
     judge,
     datasets: datasets.map((source) => basename(source)),
+    own,
     clusters: clustersOf(all),
     ...shardOf(sessions, settings.shard),
     prices,
+    edition: hasEdition && !legacy ? EDITION : undefined,
     notes,
   };
 }

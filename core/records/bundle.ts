@@ -129,8 +129,6 @@ export interface Manifest {
   judge?: string;
   mode: Mode;
   window: number;
-  /** The sheet in whose tokens the window counts, where it came from a log's model. */
-  windowOf?: string;
   /** Set where the run read a log or planted facts, which the first release did otherwise. */
   edition?: number;
   prices: PriceSheet[];

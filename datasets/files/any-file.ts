@@ -5,6 +5,7 @@ import { headOf, unpackedName } from '../../core/io/read-bytes.ts';
 import { withoutClientNote } from '../importers/agents/claude-code/attachments.ts';
 import { importTranscript, NoTranscript, slimRecord } from '../importers/index.ts';
 import type { Contents } from '../notes.ts';
+import { callIds } from '../origins.ts';
 import { questionSession } from '../questions.ts';
 import { Bulk, marksIn } from './bulk.ts';
 import { isDatasetFile, readDatasetFile } from './dataset-file.ts';
@@ -12,7 +13,7 @@ import { type SourceFile, undamaged, unpackSourceFile } from './document.ts';
 import { readQaCsv } from './qa-csv.ts';
 import { isSquad, readSquad } from './squad.ts';
 
-/** Reads one file of any format that we know. `legacy` passes over what the first release did. */
+/** Reads one file of any format that we know. `legacy` reads it as the first release did. */
 export async function readAnyFile(path: string, { legacy = false } = {}): Promise<Contents> {
   // A pipe can be read only once.
   const isPipe = isStream(path);
@@ -34,8 +35,15 @@ async function readLightly(path: string, bulk: Bulk, legacy: boolean): Promise<C
   // An importer may copy each repeat of a shared string, for which it can use all the spare heap.
   needRoom(bulk.saved / 2, path);
   const contents = contentsOf(file);
+  if (legacy) billInEachFile(contents);
   needRoom(0, path);
   return contents;
+}
+
+/** The first release left a call's usage in every fork that repeats it, and fingerprinted it there. */
+function billInEachFile({ sessions }: Contents): void {
+  for (const { usage } of sessions.flatMap(({ messages }) => messages))
+    if (usage) callIds.delete(usage);
 }
 
 function isStream(path: string): boolean {
