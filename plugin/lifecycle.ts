@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import type { EvaluateResult, TestSuite } from 'promptfoo';
 import { InputError } from '../core/errors.ts';
+import { loadPresetOrControl } from '../providers/controls/controls.ts';
 import { type Ask, PresetProvider } from '../providers/provider.ts';
 import { wrap } from '../reports/format.ts';
 import { EXIT } from '../reports/gate/gate.ts';
 import type { Plan } from '../run/plan.ts';
 import { type Run, shown } from '../run/run.ts';
-import { loadPreset } from '../strategies/load-preset.ts';
 import type { Preset } from '../strategies/strategy.ts';
 import { overrule, ownVerdict, separate, takePassRule } from './shared-config.ts';
 
@@ -24,7 +24,11 @@ export async function startRun(run: Run, suite: TestSuite): Promise<void> {
     );
   const presets: Preset[] = [];
   for (const { config, label, basePath } of providers) {
-    const preset = await loadPreset(config, { label, baseDir: shown(resolve(basePath)) });
+    const preset = await loadPresetOrControl(config, {
+      label,
+      baseDir: shown(resolve(basePath)),
+      mode: run.plan?.run.mode,
+    });
     if (presets.some(({ name }) => name === preset.name)) {
       const place = `preset "${preset.name}"`;
       throw new InputError({

@@ -26,6 +26,9 @@ export const COMBINATIONS: Record<string, StrategySpec[]> = {
 
 export const PRESET_NAMES = [...Object.keys(STRATEGIES), ...Object.keys(COMBINATIONS)];
 
+/** Presets that read the whole recording, later messages too. Only the harness can build them. */
+export const CONTROLS = ['as_recorded', 'oracle'];
+
 export const DEFAULT_PRESETS = [
   'full_history',
   'no_history',

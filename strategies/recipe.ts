@@ -2,7 +2,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { InputError, suggest } from '../core/errors.ts';
 import { validate } from '../core/io/validate.ts';
-import { COMBINATIONS, PRESET_NAMES, STRATEGIES } from './catalogue.ts';
+import { COMBINATIONS, CONTROLS, PRESET_NAMES, STRATEGIES } from './catalogue.ts';
 import { type Path, PRESET_FILE, readPresetFile, toolChoices } from './preset-file.ts';
 import type { Preset } from './strategy.ts';
 import { nameOf, OWN_PATH, ownSettings, sourceOf } from './user-code/source.ts';
@@ -51,6 +51,13 @@ function checked<Schema extends z.ZodObject>(
 }
 
 function unknownName(name: string, given: unknown, place: string): InputError {
+  if (CONTROLS.includes(name)) {
+    return new InputError({
+      place,
+      cause: `${name} is a control: it reads a finished recording, which no running agent has.`,
+      remedy: `Measure it by itself, with \`run --presets ${name}\`. Here, use a preset such as recency.`,
+    });
+  }
   const cause = `there is no preset or strategy "${name}".`;
   const refuse = (remedy: string): InputError => new InputError({ place, cause, remedy });
   if (PRESET_FILE.test(name)) return refuse('A list cannot hold a preset file. Copy its entries.');
@@ -59,7 +66,7 @@ function unknownName(name: string, given: unknown, place: string): InputError {
   return refuse(
     isSetting
       ? 'If it is a setting, indent it further than the name of its strategy.'
-      : suggest(name, PRESET_NAMES),
+      : suggest(name, [...PRESET_NAMES, ...CONTROLS]),
   );
 }
 

@@ -53,7 +53,7 @@ export interface Bundle {
   loss?: Loss;
   /** Where the model had a tool to fetch with: it fetched a fact that the first request lacked. */
   retrieved?: boolean;
-  /** What was retrieved or read back for this probe. */
+  /** What the preset added to this probe's requests, or its tools read back. */
   retrievedTokens?: number;
   /** The first request. A number stands for that message of the session. */
   request: (number | Message)[];
@@ -108,6 +108,8 @@ export interface Replay {
   turns?: LiveTurn[];
   /** In mode `replay` alone, which is the one that makes the recorded calls. */
   needs?: NeedsRecord;
+  /** What the preset added to the first request of each turn, in all. The trace has it already. */
+  retrievedTokens?: number;
   /** The largest request, in the tokens of the run's model. */
   peakContext: number;
   /** Calls whose request was not the previous one with messages added. */

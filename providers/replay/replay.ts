@@ -3,6 +3,7 @@ import { type Message, sharedPrefix } from '../../core/message.ts';
 import { hiddenPrefix } from '../../core/pricing/hidden-prefix.ts';
 import { TraceRecorder } from '../../core/pricing/trace-recorder.ts';
 import { type Replay, RUN_VERSION } from '../../core/records/bundle.ts';
+import { clientSummaries, recordingWarnings } from '../controls/as-recorded.ts';
 import { FactIndex } from '../facts/fact-index.ts';
 import { LossTracker } from '../facts/loss-tracker.ts';
 import { LiveTurns } from '../live/live-turns.ts';
@@ -49,6 +50,10 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
   const context = new WatchedContext(trial, new LossTracker(indexOf(session)), account);
   if (run.mode === 'replay') context.needs = new NeedsTracker(needsOf(session.messages));
 
+  const isRecording = preset.builtIn === 'as_recorded';
+  const summaries = isRecording && run.mode === 'replay' ? clientSummaries(session) : undefined;
+  if (isRecording) for (const warning of recordingWarnings(session)) account.warnings.add(warning);
+
   const probed = Map.groupBy(probes, ({ after }) => after);
   const snapshots = new Map<Probe, WatchedContext>();
   // An assistant's greeting before anything else is scripted, and no call.
@@ -69,6 +74,9 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
   };
   try {
     for (const [index, message] of session.messages.entries()) {
+      const reply = summaries?.get(index);
+      if (reply)
+        recorder.record({ purpose: 'summary', tools, ...when(), messages: context.current, reply });
       if (run.mode === 'replay' && message.role === 'assistant' && index > opening)
         noteCall(await context.next(), message);
       if (!live || message.role === 'user' || message.role === 'system') {
@@ -94,6 +102,7 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
     fired: context.changes > 0,
     turns: live?.turns,
     needs: context.needs?.record(fault?.status ?? 'ok'),
+    retrievedTokens: context.retrievedTokens,
     trace: recorder.trace,
     peakContext,
     rewrites,

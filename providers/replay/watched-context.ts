@@ -5,11 +5,13 @@ import { BudgetError } from '../../runtime/budget.ts';
 import { Conversation, type Host, type Setting } from '../../runtime/conversation.ts';
 import { broughtBack } from '../../runtime/report.ts';
 import { Halt } from '../../strategies/halt.ts';
+import { stepsFor } from '../controls/controls.ts';
 import type { LossTracker } from '../facts/loss-tracker.ts';
 import { rankingOf, toolsOf } from '../live/toolbox.ts';
 import type { NeedsTracker } from '../needs/needs-tracker.ts';
 import type { Trial } from '../trial.ts';
 import type { Account } from './account.ts';
+import { addedTokens } from './added-tokens.ts';
 import { faultOf } from './fault.ts';
 import { Meter } from './meter.ts';
 
@@ -19,7 +21,10 @@ export class WatchedContext {
   calls = 0;
   /** How many times a strategy has changed its input. */
   changes = 0;
-  /** What strategies have brought back since this copy was made. Undefined where none retrieves. */
+  /**
+   * What the preset has added to requests: on a copy to all since it was made, and otherwise to each
+   * turn's first. Undefined where it has added nothing, and no strategy retrieves.
+   */
   retrievedTokens: number | undefined;
   /** Set on the session's own context, and on no copy. */
   needs: NeedsTracker | undefined;
@@ -31,11 +36,12 @@ export class WatchedContext {
   /** What a log omits takes room in the window, though it is never sent. */
   readonly #hiddenTokens: number;
   readonly #setting: Omit<Setting, 'model'>;
-  /** Retrieved tokens are reported for probes alone, and those are asked of copies. */
+  /** Probes are asked of copies. */
   #isCopy = false;
+  /** What the strategies that say they retrieve have brought back for this call. */
+  #brought = 0;
   #conversation: Conversation;
   #given: Message[] = [];
-  /** The last request, and the messages appended since. */
   #current: Message[] = [];
 
   constructor(trial: Trial, losses: LossTracker, account: Account) {
@@ -43,7 +49,7 @@ export class WatchedContext {
     this.account = account;
     this.losses = losses;
     this.#trial = trial;
-    this.#conversation = new Conversation(trial.preset.steps);
+    this.#conversation = new Conversation(stepsFor(trial));
     this.#toolTokens = scaleTokens(countTools(toolsOf(trial)), 'tools', scale);
     const hidden = hiddenPrefix(trial.session);
     this.#hiddenTokens = hidden && scaleTokens(hidden, 'system', scale);
@@ -56,6 +62,15 @@ export class WatchedContext {
       ranking: rankingOf(trial),
       countTokens: counterFor(scale),
     };
+  }
+
+  /** The last request, and the messages appended since. */
+  get current(): readonly Message[] {
+    return [...this.#current];
+  }
+
+  get #countsAdded(): boolean {
+    return this.#isCopy || this.#given.at(-1)?.role === 'user';
   }
 
   /** A copy that can go its own way. */
@@ -121,6 +136,12 @@ export class WatchedContext {
   async view(question?: Message): Promise<readonly Message[]> {
     const messages = await this.#conversation.view(this.#host, question);
     this.losses.noteRequest(messages);
+    if (this.#countsAdded) {
+      const seen = addedTokens(this.#current, messages, this.#setting.countTokens);
+      const added = Math.max(seen, this.#brought);
+      if (added > 0) this.retrievedTokens = (this.retrievedTokens ?? 0) + added;
+    }
+    this.#brought = 0;
     this.#current = [...messages];
     const request = question ? [...messages, question] : messages;
     // An agent would be refused this request, so it is no more sent here than one past the window.
@@ -175,12 +196,12 @@ export class WatchedContext {
     if (after === before) return before;
 
     this.changes++;
-    if (strategy.retrieves && this.#isCopy) {
+    if (strategy.retrieves && this.#countsAdded) {
       const brought = broughtBack({ step, before }, after, {
         expected: this.#current,
         history: this.#conversation.history,
       });
-      this.retrievedTokens = (this.retrievedTokens ?? 0) + this.#setting.countTokens(brought);
+      this.#brought += this.#setting.countTokens(brought);
     }
     if (before[0]?.role === 'system' && after[0]?.role !== 'system')
       this.account.warnings.add(`${name} dropped the system prompt.`);

@@ -7,12 +7,9 @@ import { persisting, type Strategy, type StrategyContext } from '../strategy.ts'
 /** What one batch may choose from, and how many tokens of it may stay. */
 export interface Batch {
   older: readonly Message[];
-  /** The newest exchange, and any result that the model has not read: as they were, and as they stay. */
-  latest: readonly Message[];
+  /** The newest exchange, and any result that the model has not read: these stay in any case. */
   staying: readonly Message[];
-  /** Within the share, and within the window. */
   tokens: number;
-  most: number;
 }
 
 /** The latest messages, shortened only where they alone would not fit. */
@@ -37,7 +34,7 @@ function fitted(
 export function inBatches(
   choose: (batch: Batch, context: StrategyContext) => readonly Message[],
   { share = 0.55 } = {},
-): Strategy[] {
+): [makeRoom: Strategy, forQuestion: Strategy] {
   const makeRoom: Strategy = (messages, context) => {
     const { question, countTokens } = context;
     const asked = question === undefined ? 0 : countTokens([{ role: 'user', content: question }]);
@@ -46,8 +43,7 @@ export function inBatches(
     const room = context.window - asked - countTokens(system);
     const target = Math.floor(room * share);
     const staying = fitted(latest, { room, target }, context);
-    const used = countTokens(staying);
-    const batch = { older, latest, staying, tokens: target - used, most: room - used };
+    const batch = { older, staying, tokens: target - countTokens(staying) };
     return [...system, ...choose(batch, context), ...staying];
   };
   // In mode `once` the question comes only with the views, so room is made again for it.

@@ -2,9 +2,9 @@
 import { messageMentions } from '../../core/matching/mentions.ts';
 import { O200K } from '../../core/tokens.ts';
 import { reader } from '../../models/reader/reader.ts';
+import { loadPresetOrControl } from '../../providers/controls/controls.ts';
 import { runProbe } from '../../providers/replay/probe.ts';
 import { replay } from '../../providers/replay/replay.ts';
-import { loadPreset } from '../../strategies/load-preset.ts';
 
 /** A scripted stand-in for a model. `reply` gives text, or fields of a reply, or throws. */
 export function scripted(reply) {
@@ -59,7 +59,7 @@ export async function play(preset, given, run = {}) {
         ? { name: 'mine', steps: [{ name: 'mine', strategy: preset }] }
         : preset.steps
           ? preset
-          : await loadPreset(config),
+          : await loadPresetOrControl(config),
     session,
     trial: 1,
   };
