@@ -60,11 +60,11 @@ export function logDefaults(
   const who =
     others.length > 0
       ? `${whole(calls)} of the ${counted(all, 'logged call')} are of ${id} (the rest: ${rest})`
-      : `The log is of ${id}`;
+      : `The logged calls are of ${id}`;
   const sheet = findSheet(id);
   if (!sheet) {
     const lack = id === UNNAMED ? '' : ', which has no price sheet';
-    return { note: `${who}${lack}, so general defaults stand in for your own ${flags}.` };
+    return { note: `${who}${lack}, so nothing is taken from the log. Set ${flags} to match your agent.` };
   }
   const { window, words } = windowOf(sheet, largest);
   const taken = [...(given.prices ? [] : ['its prices']), ...(given.window ? [] : [words])];
