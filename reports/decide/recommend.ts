@@ -30,7 +30,8 @@ const NO_CANDIDATE =
 const NO_COST =
   'This run has no session cost to hold to a limit: that needs a price sheet, and a mode other than once.';
 
-const costOf = ({ costs }: PresetSummary): number | null => costs[0]?.perTurnUsd ?? null;
+const costOf = ({ costs: [cost] }: PresetSummary): number | null =>
+  typeof cost?.perTurnUsd === 'number' ? cost.perTurnUsd + (cost.probeUsd ?? 0) : null;
 
 /** Not the control, nor one whose figures are missing, borrowed or the reader's own. */
 function isCandidate(preset: PresetSummary, { presets, headline }: Figures): boolean {

@@ -114,13 +114,20 @@ function costNote({ mode, spentUsd }: Summary): string {
 
 /** So that retrieval never looks free. */
 export function retrievalNotes({ presets }: Summary): string[] {
-  return presets.flatMap(({ name, retrieved, retrievedTokens }) => {
+  return presets.flatMap(({ name, retrieved, retrievedTokens, costs: [cost] }) => {
     if (!retrievedTokens) return [];
     const fetched = retrieved
       ? ` A tool fetched ${rateText(retrieved)} of the facts, beyond those kept.`
       : '';
+    const charged = cost?.probeUsd
+      ? ` It is ranked at ${dollars(cost.probeUsd)} a turn more for that.`
+      : '';
+    const flag =
+      (cost?.probeUsd ?? 0) > (cost?.perTurnUsd ?? 0)
+        ? ' That is more than its turns cost: it treats probes unlike the rest of the session.'
+        : '';
     return [
-      `${name} brings back ${whole(retrievedTokens)} tokens a probe, on top of its session cost.${fetched}`,
+      `${name} brings back ${whole(retrievedTokens)} tokens a probe, on top of its session cost.${fetched}${charged}${flag}`,
     ];
   });
 }

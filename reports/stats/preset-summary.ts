@@ -10,6 +10,7 @@ import {
 } from '../saved-run.ts';
 import { compare } from './compare.ts';
 import type { Difference } from './paired.ts';
+import { meanAdded, probeCharge } from './probe-charge.ts';
 import {
   type LiveSummary,
   liveSummary,
@@ -28,6 +29,8 @@ export interface PresetCost {
   /** Thirty days at the summary's `turnsPerDay`. */
   monthlyUsd: number | null;
   economics: Economics | null;
+  /** What it adds for a probe and not for a recorded turn, as dollars a turn. Presets are ranked with it added. */
+  probeUsd?: number;
 }
 
 export interface PresetSummary {
@@ -87,7 +90,7 @@ function referenceOf({ presets }: Manifest): string | undefined {
 
 function presetCost(
   costs: SessionCost[],
-  { manifest, replays }: SavedRun,
+  { manifest, replays, cells }: SavedRun,
   turnsPerDay: number,
 ): PresetCost {
   const expected = manifest.sessions.filter(({ question }) => !question).length * manifest.trials;
@@ -119,6 +122,11 @@ function presetCost(
       sum(costs.map(({ inputTokens }) => inputTokens)),
     monthlyUsd: (total / turns) * turnsPerDay * 30,
     economics: economicsOf(own, comparable ? full : undefined, sheet),
+    probeUsd: probeCharge(
+      cells.filter(({ preset }) => preset === own[0]?.preset),
+      own,
+      sheet,
+    ),
   };
 }
 
@@ -135,7 +143,7 @@ function presetSummary(
   const unanswerable = cells.filter(
     (cell) => cell.probe.type === 'unanswerable' && hasResult(cell),
   );
-  const fetched = cells.flatMap(({ retrievedTokens }) => retrievedTokens ?? []);
+  const fetched = meanAdded(cells);
   const coherences = cells.flatMap(({ score }) => score.coherence ?? []);
   const own = costs.filter(({ replay }) => replay.preset === name);
   return {
@@ -156,7 +164,7 @@ function presetSummary(
     )
       ? rateOver(scored, ({ retrieved }) => Number(retrieved ?? false))
       : null,
-    retrievedTokens: fetched.length > 0 ? Math.round(mean(fetched)) : null,
+    retrievedTokens: fetched && Math.round(fetched),
     recall: rateOver(scored, (cell) => measure(cell, 'recall')),
     hedged: rateOver(unanswerable, ({ score }) => Number(score.outcome === 'hedged')),
     hedging: rateWhereKnown(cells, ({ score }) => score.hedging),
