@@ -18,7 +18,7 @@ export interface ProbeOptions {
   /** Mines in place of the rules. */
   model?: Model;
   seed?: number;
-  /** Plants as the first release did, with no standing instructions. Its baselines fingerprint that text. */
+  /** Plants as the first release did, whose baselines fingerprint the text: no rules, and in any reply. */
   legacy?: boolean;
 }
 

@@ -28,6 +28,7 @@ interface Plot {
   random: Random;
   invent: Inventor;
   insertions: Insertion[];
+  legacy: boolean;
 }
 
 /**
@@ -43,7 +44,13 @@ export function plantFacts(
   const texts = [JSON.stringify(tools), ...messages.map(textOf)];
   // Seeded by content, so that renaming or reordering files leaves a baseline's probes as they are.
   const random = seededRandom(`${seed}:${fingerprintLines(texts)}`);
-  const plot: Plot = { messages, random, invent: createInventor(texts, random), insertions: [] };
+  const plot: Plot = {
+    messages,
+    random,
+    invent: createInventor(texts, random),
+    insertions: [],
+    legacy,
+  };
   const spoken = messages.filter(({ role }) => role !== 'system').length;
   const facts = count ?? Math.min(USUAL_FACTS, Math.ceil(spoken / 3));
   const types = drawTypes(plot, facts);
@@ -70,16 +77,16 @@ export function plantFacts(
 }
 
 /** A reply that is only calls takes no fact: with text, it would outlive a preset that removes its calls. */
-function indexesOf(messages: readonly Message[], roles: readonly Role[]): number[] {
+function indexesOf({ messages, legacy }: Plot, roles: readonly Role[]): number[] {
   return messages.flatMap(({ role, content }, index) =>
-    roles.includes(role) && (role === 'tool' || content?.trim()) ? [index] : [],
+    roles.includes(role) && (legacy || role === 'tool' || content?.trim()) ? [index] : [],
   );
 }
 
 /** The wordings that the session has messages for. An update takes two. */
-function wordingsFor({ messages }: Plot, type: FactType): Wording[] {
+function wordingsFor(plot: Plot, type: FactType): Wording[] {
   return KINDS[type].filter(
-    ({ roles, update }) => indexesOf(messages, roles).length >= (update ? 2 : 1),
+    ({ roles, update }) => indexesOf(plot, roles).length >= (update ? 2 : 1),
   );
 }
 
@@ -102,9 +109,9 @@ function withRules(plot: Plot, types: readonly FactType[]): FactType[] {
 }
 
 function plantFact(plot: Plot, type: FactType, depth: number): Draft {
-  const { messages, random, invent } = plot;
+  const { random, invent } = plot;
   const wording = random.pick(wordingsFor(plot, type));
-  const places = indexesOf(messages, wording.roles);
+  const places = indexesOf(plot, wording.roles);
   const index = (wording.update ? places.slice(1) : places).reduce((best, place) =>
     Math.abs(place - depth) < Math.abs(best - depth) ? place : best,
   );
@@ -134,9 +141,9 @@ function plantFact(plot: Plot, type: FactType, depth: number): Draft {
 
 /** States a fact about one subject, and asks about another that nobody mentions. */
 function plantLure(plot: Plot): Draft {
-  const { messages, random, invent } = plot;
+  const { random, invent } = plot;
   const wording = random.pick(wordingsFor(plot, 'fact_recall'));
-  const index = random.pick(indexesOf(messages, wording.roles));
+  const index = random.pick(indexesOf(plot, wording.roles));
   insert(plot, index, wording.say(invent.name(), invent[wording.value]()));
   const question = wording.ask(invent.name());
   return { type: 'unanswerable', question, expect: [], stale: [], evidence: [] };
