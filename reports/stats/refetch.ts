@@ -20,12 +20,16 @@ export interface Rereading {
 
 /** The calls for which text that was read again is taken to stay in view. */
 export const STAY = 20;
-const CALL_TOKENS = 80;
-const PER_GAP: Record<'usd' | 'low' | 'high', Rereading> = {
-  usd: { calls: 0.3, tokens: 400 },
-  low: { calls: 0, tokens: 0 },
-  high: { calls: 0.8, tokens: 900 },
+/**
+ * From bench/refetch.ts on 22 compactions in 16 Claude Code sessions: the fit, and the ends of its 95%
+ * interval, cut at zero, from which the data cannot tell the calls. A call writes those logs' mean output.
+ */
+export const PER_GAP: Record<'usd' | 'low' | 'high', Rereading> = {
+  usd: { calls: 0.325, tokens: 1341 },
+  low: { calls: 0, tokens: 231 },
+  high: { calls: 1.143, tokens: 2451 },
 };
+const CALL_TOKENS = 80;
 
 /**
  * Adds up the gaps: the misses of one source message, counted once in `STAY` calls. Of the ways to
