@@ -3,6 +3,7 @@ import type { Probe } from '../dataset.ts';
 import type { Message, Usage } from '../message.ts';
 import type { PriceSheet } from '../pricing/prices.ts';
 import type { Bill } from './bill.ts';
+import type { InstructionRecord } from './instructions.ts';
 import type { NeedsRecord } from './needs.ts';
 import type { Trace } from './trace.ts';
 
@@ -108,6 +109,8 @@ export interface Replay {
   turns?: LiveTurn[];
   /** In mode `replay` alone, which is the one that makes the recorded calls. */
   needs?: NeedsRecord;
+  /** Likewise, and only where the user gave any. */
+  instructions?: InstructionRecord[];
   /** The largest request, in the tokens of the run's model. */
   peakContext: number;
   /** Calls whose request was not the previous one with messages added. */

@@ -5,6 +5,7 @@ import { TraceRecorder } from '../../core/pricing/trace-recorder.ts';
 import { type Replay, RUN_VERSION } from '../../core/records/bundle.ts';
 import { FactIndex } from '../facts/fact-index.ts';
 import { LossTracker } from '../facts/loss-tracker.ts';
+import { InstructionTracker } from '../instructions/instruction-tracker.ts';
 import { LiveTurns } from '../live/live-turns.ts';
 import { toolsOf } from '../live/toolbox.ts';
 import { NeedsTracker } from '../needs/needs-tracker.ts';
@@ -57,12 +58,14 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
   let peakContext = 0;
   let rewrites = 0;
   let fault: Fault | undefined;
+  const instructions = run.mode === 'replay' ? new InstructionTracker(session) : undefined;
   const live = run.mode === 'live' ? new LiveTurns() : undefined;
   const noteCall = (messages: readonly Message[], reply: Message): void => {
     const size = context.sizeOf(messages);
     peakContext = Math.max(peakContext, size);
     context.checkFit(size);
     context.needs?.noteRequest(messages);
+    instructions?.noteRequest(messages);
     if (sharedPrefix(previous, messages) < previous.length) rewrites++;
     recorder.record({ purpose: 'agent', tools, ...when(), messages, reply });
     previous = messages;
@@ -94,6 +97,7 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
     fired: context.changes > 0,
     turns: live?.turns,
     needs: context.needs?.record(fault?.status ?? 'ok'),
+    instructions: instructions?.record(),
     trace: recorder.trace,
     peakContext,
     rewrites,
