@@ -3,6 +3,7 @@ import type { Probe } from '../dataset.ts';
 import type { Message, Usage } from '../message.ts';
 import type { PriceSheet } from '../pricing/prices.ts';
 import type { Bill } from './bill.ts';
+import type { InstructionRecord } from './instructions.ts';
 import type { NeedsRecord } from './needs.ts';
 import type { Trace } from './trace.ts';
 
@@ -110,6 +111,8 @@ export interface Replay {
   needs?: NeedsRecord;
   /** What the preset added to the first request of each turn, in all. The trace has it already. */
   retrievedTokens?: number;
+  /** Likewise, and only where the user gave any. */
+  instructions?: InstructionRecord[];
   /** The largest request, in the tokens of the run's model. */
   peakContext: number;
   /** Calls whose request was not the previous one with messages added. */

@@ -44,7 +44,13 @@ export function plantFacts(
   const texts = [JSON.stringify(tools), ...messages.map(textOf)];
   // Seeded by content, so that renaming or reordering files leaves a baseline's probes as they are.
   const random = seededRandom(`${seed}:${fingerprintLines(texts)}`);
-  const plot: Plot = { messages, random, invent: createInventor(texts, random), insertions: [], legacy };
+  const plot: Plot = {
+    messages,
+    random,
+    invent: createInventor(texts, random),
+    insertions: [],
+    legacy,
+  };
   const spoken = messages.filter(({ role }) => role !== 'system').length;
   const facts = count ?? Math.min(USUAL_FACTS, Math.ceil(spoken / 3));
   const types = drawTypes(plot, facts);
