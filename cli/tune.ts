@@ -25,7 +25,10 @@ const say = (text: string): void => console.log(wrap(text));
 
 async function tune(datasets: string[], options: Options): Promise<number> {
   const settings = settingsOf(options);
-  const plan = await makePlan({ ...settings, datasets, shard: undefined, baseline: undefined }, '.');
+  const plan = await makePlan(
+    { ...settings, datasets, shard: undefined, baseline: undefined },
+    '.',
+  );
   const refuse = (cause: string, remedy: string): InputError =>
     new InputError({ place: datasets.join(', '), cause, remedy });
   if ([...plan.sessions.values()].filter((session) => !isQuestion(session)).length < 2) {

@@ -4,7 +4,7 @@ import { type Baseline, readBaseline } from '../reports/gate/baseline.ts';
 import type { Settings } from './settings.ts';
 
 export const FIRST_EDITION_NOTE =
-  "The baseline dates from before defaults came from the log, so this run reads, plants and takes its defaults as that one did. For today's, run without --baseline, and renew it with `context-evals gate --update`.";
+  "The baseline dates from before defaults came from the log, so this run reads, plants and takes its defaults as that one did, and leaves out sub-agents that it lacks. For today's, run without --baseline, and renew it with `context-evals gate --update`.";
 
 /**
  * The run's baseline, where it has no `edition`. Its results hold only for the text, the probes and

@@ -64,7 +64,9 @@ export function logDefaults(
   const sheet = findSheet(id);
   if (!sheet) {
     const lack = id === UNNAMED ? '' : ', which has no price sheet';
-    return { note: `${who}${lack}, so nothing is taken from the log. Set ${flags} to match your agent.` };
+    return {
+      note: `${who}${lack}, so nothing is taken from the log. Set ${flags} to match your agent.`,
+    };
   }
   const { window, words } = windowOf(sheet, largest);
   const taken = [...(given.prices ? [] : ['its prices']), ...(given.window ? [] : [words])];

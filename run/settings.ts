@@ -61,7 +61,11 @@ export const SETTINGS = {
     value: '<a,b>',
     help: 'price sheets for the modelled cost: model ids, or your own file',
   },
-  window: { schema: count, value: '<tokens>', help: "the context window (default: the model's, or the log's)" },
+  window: {
+    schema: count,
+    value: '<tokens>',
+    help: "the context window (default: the model's, or the log's)",
+  },
   mode: { schema: z.enum(MODES), value: '<mode>', help: `${MODES.join(', ')} (default: replay)` },
   repeat: { schema: count, value: '<n>', help: 'trials of each cell' },
   shard: { schema: shard, value: '<i/n>', help: 'run only the ith of n parts, split by session' },

@@ -24,7 +24,10 @@ it("passes an unchanged log, with the first release's defaults", async () => {
 
 it('catches a preset that now loses a fact', async () => {
   const { cli, write } = copy();
-  write('full_history.mjs', 'export default (messages) => messages.slice(-1);');
+  write(
+    'full_history.mjs',
+    'export default (messages) => messages.filter(({ role }) => role === "user");',
+  );
   const { code, output } = await cli(['run', 'logs', ...BASELINE, '--presets', 'full_history.mjs']);
   expect([code, output]).toEqual([100, expect.stringMatching(/full_history lost export\/planted/)]);
 });

@@ -31,7 +31,9 @@ export async function readAnyFile(path: string, { legacy = false } = {}): Promis
 }
 
 async function readLightly(path: string, bulk: Bulk, legacy: boolean): Promise<Contents> {
-  const file = await unpackSourceFile(path, (record) => bulk.lighten(slimRecord(legacy ? withoutClientNote(record) : record)));
+  const file = await unpackSourceFile(path, (record) =>
+    bulk.lighten(slimRecord(legacy ? withoutClientNote(record) : record)),
+  );
   // An importer may copy each repeat of a shared string, for which it can use all the spare heap.
   needRoom(bulk.saved / 2, path);
   const contents = contentsOf(file);

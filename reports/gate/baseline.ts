@@ -102,15 +102,22 @@ export function readBaseline(path: string): Baseline {
 }
 
 /** The way out, where a run had today's defaults and its baseline may have had the first release's. */
-export function editionRemedy(baseline: Baseline, manifest: Manifest, path: string): string | undefined {
-  if (baseline.edition || !manifest.edition) return undefined;
+export function editionRemedy(
+  baseline: Baseline,
+  manifest: Manifest,
+  path: string,
+): string | undefined {
+  const isRelated = manifest.sessions.some(({ id }) => Object.hasOwn(baseline.sessions, id));
+  if (baseline.edition || !manifest.edition || !isRelated) return undefined;
   return `The baseline dates from before a log's reading, planted facts and defaults changed. Repeat the \`context-evals run\` command with --baseline ${path} added, which runs as the baseline did, and gates. Or replace it: ${updateHint(path)}`;
 }
 
 /** Refuses a baseline whose results say nothing about this run's. */
 export function checkComparable(baseline: Baseline, manifest: Manifest, path: string): void {
   const refuse = (cause: string): never => {
-    const remedy = editionRemedy(baseline, manifest, path) ?? `Run as the baseline was run, or run without it and replace it: ${updateHint(path)}`;
+    const remedy =
+      editionRemedy(baseline, manifest, path) ??
+      `Run as the baseline was run, or run without it and replace it: ${updateHint(path)}`;
     throw new InputError({ place: path, cause, remedy });
   };
   for (const key of ['model', 'judge', 'mode'] as const) {

@@ -172,7 +172,8 @@ export function gate(run: SavedRun, path: string, limits: Limits = {}): GateResu
   const has = (verdict: Check['verdict']): boolean =>
     checks.some((made) => made.verdict === verdict);
   const remedy = editionRemedy(baseline, run.manifest, path);
-  if (remedy && (has('regression') || has('error'))) checks.push(check('baseline', 'error', remedy));
+  if (remedy && (has('regression') || has('error')))
+    checks.push(check('baseline', 'error', remedy));
   // In a healthy run, a proven regression outranks cells that cannot be compared.
   const verdict = isHealthy(run)
     ? ((['regression', 'error', 'inconclusive'] as const).find(has) ?? 'pass')
