@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { loadSheets } from '../core/pricing/price-file.ts';
-import type { Constraint } from '../reports/decide/recommend.ts';
+import type { Constraint } from '../reports/decide/describe.ts';
 import { EXIT, isHealthy } from '../reports/gate/gate.ts';
 import { mergedManifest, mergeRuns } from '../reports/merge.ts';
 import { closingTable } from '../reports/render/closing-table.ts';

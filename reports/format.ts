@@ -19,6 +19,9 @@ export function intervalText(rate: Rate | null): string {
   return `${Math.floor(low * 100)}-${Math.ceil(high * 100)}`;
 }
 
+export const points = (share: number): string =>
+  `${share > 0 ? '+' : ''}${Math.round(share * 100)}`.replace('-', '−');
+
 export function dollars(amount: number): string {
   if (amount === 0) return '$0';
   const digits = amount >= 1000 ? 0 : Math.max(2, 2 - Math.floor(Math.log10(amount)));

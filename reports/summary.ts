@@ -1,12 +1,15 @@
 import type { Bill } from '../core/records/bill.ts';
 import { addSpend, type Mode, RUN_VERSION } from '../core/records/bundle.ts';
 import { type Alarm, alarmsOf } from './decide/alarms.ts';
-import { type Constraint, type Recommendation, recommend } from './decide/recommend.ts';
+import type { Constraint, Lead } from './decide/describe.ts';
+import { type Recommendation, recommend } from './decide/recommend.ts';
 import { headlineOf, type SavedRun } from './saved-run.ts';
 import { type Agreement, agreementsOf } from './stats/agreement.ts';
 import { compare } from './stats/compare.ts';
+import { comparisonOf } from './stats/compared-cost.ts';
 import { type PresetSummary, presetSummaries, TURNS_PER_DAY } from './stats/preset-summary.ts';
 import { sum } from './stats/rate.ts';
+import { compareServed, needsLead } from './stats/served.ts';
 import type { SessionCost } from './stats/session-cost.ts';
 
 export interface Summary {
@@ -15,11 +18,16 @@ export interface Summary {
   /** False for the offline reader. */
   languageModel: boolean;
   judge: string | null;
+  /** The figure for planted facts. */
   headline: 'kept' | 'recall';
+  /** What presets are ranked on: served calls where the user's sessions have needs, or else the headline. */
+  lead: Lead;
   mode: Mode;
   window: number;
   datasets: string[];
   sessions: number;
+  /** How many of them each preset's `shared` cost covers. */
+  sharedSessions: number;
   probes: number;
   questions: number;
   trials: number;
@@ -45,6 +53,7 @@ export function summarise(
 ): Summary {
   const presets = presetSummaries(run, costs, turnsPerDay);
   const headline = headlineOf(run.manifest);
+  const lead = needsLead(run.manifest) ? 'served' : headline;
   const { model, mode, window, datasets, sessions, trials, prices, notes } = run.manifest;
   const conversations = sessions.filter(({ question }) => !question);
   return {
@@ -53,10 +62,12 @@ export function summarise(
     languageModel: model !== 'reader',
     judge: run.manifest.judge ?? null,
     headline,
+    lead,
     mode,
     window,
     datasets,
     sessions: conversations.length,
+    sharedSessions: comparisonOf(run).shared.size,
     probes: sum(conversations.map(({ probes }) => probes.length)),
     questions: sessions.length - conversations.length,
     trials,
@@ -69,11 +80,11 @@ export function summarise(
     recommendation: recommend(
       {
         presets,
-        headline,
+        headline: lead,
         whole: run.missing === 0 && run.manifest.finished && !run.manifest.shard,
       },
       constraint,
-      (a, b) => compare(run, a, b),
+      (a, b) => (lead === 'served' ? compareServed : compare)(run, a, b),
     ),
     presets,
     bills: run.manifest.bills ?? [],

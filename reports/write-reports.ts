@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { fileName, writeAtomically } from '../core/io/files.ts';
 import { analysis } from './render/analysis.ts';
-import { resultsCsv, sessionsCsv, turnsCsv } from './render/csv.ts';
+import { missesCsv, resultsCsv, sessionsCsv, turnsCsv } from './render/csv.ts';
 import type { SavedRun } from './saved-run.ts';
 import { sessionCosts } from './stats/session-cost.ts';
 import { type Summary, type SummaryOptions, summarise } from './summary.ts';
@@ -29,6 +29,7 @@ export async function writeReports(
   const summary = summarise(run, costs, options);
   write('results.csv', resultsCsv(run.cells));
   write('sessions.csv', sessionsCsv(costs));
+  write('misses.csv', missesCsv(run.replays));
   if (run.manifest.mode === 'live')
     write('turns.csv', turnsCsv(run.replays, run.manifest.prices[0]));
   write('summary.json', `${JSON.stringify(summary, null, 2)}\n`);

@@ -1,14 +1,16 @@
 import { counted } from '../../core/counted.ts';
-import { dollars, intervalText, percent, rateText, whole } from '../format.ts';
 import type { Difference } from '../stats/paired.ts';
 import { isIdle, type PresetSummary } from '../stats/preset-summary.ts';
-
-export interface Constraint {
-  minRecall?: number;
-  /** Dollars a turn, on the first price sheet. */
-  maxCost?: number;
-  maxContext?: number;
-}
+import { isControl } from '../stats/served.ts';
+import {
+  type Constraint,
+  closeCall,
+  costOf,
+  describeConstraint,
+  describeDifference,
+  describePreset,
+  type Lead,
+} from './describe.ts';
 
 export interface Recommendation {
   preset: string | null;
@@ -21,7 +23,7 @@ export interface Recommendation {
 /** `whole` is false for a shard, or a run that did not finish. */
 interface Figures {
   presets: PresetSummary[];
-  headline: 'kept' | 'recall';
+  headline: Lead;
   whole: boolean;
 }
 
@@ -30,15 +32,22 @@ const NO_CANDIDATE =
 const NO_COST =
   'This run has no session cost to hold to a limit: that needs a price sheet, and a mode other than once.';
 
-const costOf = ({ costs }: PresetSummary): number | null => costs[0]?.perTurnUsd ?? null;
+const NO_MEASURE =
+  'No preset can be recommended: these sessions have no needs and no facts to score. Add probes, or plant some with `context-evals import --plant`.';
+/** A lead over recency that is worth paying for, even on too few sessions to prove it. */
+const CLEAR_LEAD = 0.05;
 
-/** Not the control, nor one whose figures are missing, borrowed or the reader's own. */
+/** Not a control, nor one whose figures are missing, borrowed or the reader's own. */
 function isCandidate(preset: PresetSummary, { presets, headline }: Figures): boolean {
   const { builtIn, readerSummaries, statuses, stopped } = preset;
   const duplicate = isIdle(preset) && presets.some((other) => other.builtIn === 'full_history');
-  const faulty = statuses.error || statuses.invalid || statuses.overflow || stopped;
+  const faulty =
+    headline === 'served'
+      ? !preset.fits || preset.faults || statuses.invalid
+      : statuses.error || statuses.invalid || statuses.overflow || stopped;
   return (
     builtIn !== 'no_history' &&
+    !isControl(preset) &&
     !readerSummaries &&
     !duplicate &&
     !faulty &&
@@ -50,10 +59,10 @@ function isCandidate(preset: PresetSummary, { presets, headline }: Figures): boo
 export function meets(
   preset: PresetSummary,
   { minRecall = 0, maxCost, maxContext }: Constraint,
-  headline: Figures['headline'],
+  headline: Lead,
 ): boolean {
   const affordable =
-    maxCost === undefined || (costOf(preset) ?? Number.POSITIVE_INFINITY) <= maxCost;
+    maxCost === undefined || (costOf(preset, headline) ?? Number.POSITIVE_INFINITY) <= maxCost;
   return (
     (preset[headline]?.value ?? 0) >= minRecall &&
     affordable &&
@@ -62,40 +71,22 @@ export function meets(
 }
 
 /** An edit that saves nothing loses to full history. Where there is no price, the smaller comes first. */
-function byCost(a: PresetSummary, b: PresetSummary): number {
-  const [first, second] = [costOf(a), costOf(b)];
+function costOrder(a: PresetSummary, b: PresetSummary, lead: Lead): number {
+  const [first, second] = [costOf(a, lead), costOf(b, lead)];
   if (first === null || second === null)
     return Number(first === null) - Number(second === null) || a.peakContext - b.peakContext;
   const edits = ({ builtIn }: PresetSummary): number => Number(builtIn !== 'full_history');
   return first - second || edits(a) - edits(b) || a.peakContext - b.peakContext;
 }
 
-function describeConstraint(
-  { minRecall, maxCost, maxContext }: Constraint,
-  headline: string,
-): string {
-  return [
-    minRecall !== undefined && `${headline} of at least ${percent(minRecall)}`,
-    maxCost !== undefined && `at most ${dollars(maxCost)} a turn`,
-    maxContext !== undefined && `at most ${whole(maxContext)} tokens of context`,
-  ]
-    .filter(Boolean)
-    .join(' and ');
-}
-
-export function describePreset(preset: PresetSummary, headline: Figures['headline']): string {
-  const [rate, cost] = [preset[headline], costOf(preset)];
-  const price =
-    cost === null
-      ? `with requests of up to ${whole(preset.peakContext)} tokens`
-      : `for ${dollars(cost)} a turn on ${preset.costs[0]?.prices}`;
-  return `${headline === 'kept' ? 'keeps' : 'recalls'} ${rateText(rate)} of ${counted(rate?.n ?? 0, 'fact')} (95% interval ${intervalText(rate)}) ${price}`;
-}
-
-export function closeCall({ moreSessions }: Difference): string {
-  return moreSessions
-    ? `about ${counted(moreSessions, 'more session')} would settle it`
-    : 'they are level here';
+/** Under a floor, by costing less. Without one, by serving clearly more, or as much for less. */
+function beats(preset: PresetSummary, recency: PresetSummary, { minRecall }: Constraint): boolean {
+  const [own, bar] = [costOf(preset, 'served'), costOf(recency, 'served')];
+  const cheaper =
+    own === null || bar === null ? preset.peakContext < recency.peakContext : own < bar;
+  const { value = 0, verdict } = preset.needs?.againstRecency ?? {};
+  if (minRecall !== undefined) return cheaper;
+  return verdict === 'better' || value >= CLEAR_LEAD || (value >= 0 && cheaper);
 }
 
 /** With a floor on recall, the cheapest that meets it. Without one, the best recall, and of equals the cheapest. */
@@ -107,14 +98,24 @@ export function recommend(
   const { headline } = figures;
   const value = (preset: PresetSummary): number => preset[headline]?.value ?? 0;
   const candidates = figures.presets.filter((preset) => isCandidate(preset, figures));
+  const byCost = (a: PresetSummary, b: PresetSummary): number => costOrder(a, b, headline);
   const byRecall = (a: PresetSummary, b: PresetSummary): number =>
     value(b) - value(a) || byCost(a, b);
   const qualified = candidates.filter((preset) => meets(preset, constraint, headline));
-  const [best] = qualified.toSorted(
+  const bar = qualified.find(({ builtIn }) => headline === 'served' && builtIn === 'recency');
+  const ahead = qualified.filter(
+    (preset) => !bar || (preset !== bar && beats(preset, bar, constraint)),
+  );
+  const [best = bar] = ahead.toSorted(
     constraint.minRecall === undefined ? byRecall : (a, b) => byCost(a, b) || byRecall(a, b),
   );
   const wanted = describeConstraint(constraint, headline);
-  const priced = candidates.some((preset) => costOf(preset) !== null);
+  const priced = candidates.some((preset) => costOf(preset, headline) !== null);
+  const healthy = figures.presets.every(
+    ({ complete, faults, statuses }) => complete && !faults && !statuses.error && !statuses.invalid,
+  );
+  if (healthy && figures.presets.every((preset) => !preset[headline]))
+    return { preset: null, text: NO_MEASURE, caveats: [] };
   if (candidates.length === 0) return { preset: null, text: NO_CANDIDATE, caveats: [] };
   if (constraint.maxCost !== undefined && !priced)
     return { preset: null, text: NO_COST, caveats: [] };
@@ -148,6 +149,14 @@ export function recommend(
     caveats.push(
       'There is no session cost here, and with prompt caching the smaller preset is often the dearer.',
     );
+  if (headline === 'served')
+    caveats.push(
+      'Served counts text reused word for word, and a miss is a cost: the agent fetches it again.',
+    );
+  if (best.overflows)
+    caveats.push(
+      `It overflows in ${counted(best.overflows, 'session')} that no preset here can fit.`,
+    );
   if (headline === 'kept')
     caveats.push(
       'No model was asked, so this says what would reach one, not what it would recall.',
@@ -158,12 +167,17 @@ export function recommend(
       : `, the ${priced ? 'cheapest' : 'smallest'} with ${wanted}`;
   // An error is the run's fault, not the preset's, so one that had any may be the better choice.
   const erred = figures.presets
-    .filter((other) => other.statuses.error && other.builtIn !== 'no_history')
+    .filter((other) => (headline === 'served' ? other.faults : other.statuses.error))
+    .filter((other) => other.builtIn !== 'no_history' && !isControl(other))
     .map(({ name }) => name);
   const aside = erred.length > 0 ? `, leaving aside ${erred.join(' and ')} for errors` : '';
-  return {
-    preset: best.name,
-    text: `Use ${best.name}${why}${aside}: it ${describePreset(best, headline)}.`,
-    caveats,
-  };
+  const barred = figures.presets.some((other) => other.builtIn === 'recency' && !isIdle(other));
+  const lead = headline === 'served' && barred && best.needs?.againstRecency;
+  const against = lead ? `; against recency, ${describeDifference(lead)}` : '';
+  const verdict =
+    best === bar
+      ? `Nothing here beats plain recency${wanted && ` for ${wanted}`}`
+      : `Use ${best.name}${why}`;
+  const text = `${verdict}${aside}: it ${describePreset(best, headline)}${against}.`;
+  return { preset: best.name, text, caveats };
 }

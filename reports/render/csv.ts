@@ -3,8 +3,10 @@ import { retrievalOf } from '../../assertions/retrieval.ts';
 import { lostBy } from '../../assertions/score.ts';
 import type { PriceSheet } from '../../core/pricing/prices.ts';
 import type { Replay } from '../../core/records/bundle.ts';
+import { servedCalls } from '../../core/records/needs.ts';
 import { paths } from '../../core/records/run-folder.ts';
 import type { Cell } from '../saved-run.ts';
+import { needsIn } from '../stats/served.ts';
 import { costByTurn, type SessionCost } from '../stats/session-cost.ts';
 
 type Columns<Row> = Record<string, (row: Row) => string | number | boolean | null | undefined>;
@@ -57,7 +59,8 @@ export function resultsCsv(cells: readonly Cell[]): string {
 }
 
 export function sessionsCsv(costs: readonly SessionCost[]): string {
-  return toCsv(costs, {
+  const rows = costs.map((cost) => ({ ...cost, needs: needsIn(cost.replay) }));
+  return toCsv(rows, {
     strategy: ({ replay }) => replay.preset,
     conversation: ({ replay }) => replay.session,
     trial: ({ replay }) => replay.trial,
@@ -72,6 +75,31 @@ export function sessionsCsv(costs: readonly SessionCost[]): string {
     turns: (cost) => cost.turns,
     summary_calls: ({ replay }) => replay.summaries.length,
     status: ({ replay }) => replay.status,
+    needy_calls: ({ needs }) => needs?.calls.length,
+    served_calls: ({ needs }) => needs && servedCalls(needs).length,
+    needs: ({ needs }) => needs?.needs,
+    needs_met: ({ needs }) => needs && needs.needs - needs.misses.length,
+    refetch_calls: ({ refetch }) => refetch?.calls.toFixed(2),
+    refetch_usd: ({ refetch, costUsd }) => (costUsd === null ? null : refetch?.usd.toFixed(8)),
+  });
+}
+
+export function missesCsv(replays: readonly Replay[]): string {
+  const rows = replays.flatMap((replay) =>
+    (needsIn(replay)?.misses ?? []).map((miss) => ({ replay, miss })),
+  );
+  return toCsv(rows, {
+    strategy: ({ replay }) => replay.preset,
+    conversation: ({ replay }) => replay.session,
+    call: ({ miss }) => miss.call,
+    kind: ({ miss }) => miss.kind,
+    text: ({ miss }) => miss.text,
+    source: ({ miss }) => miss.source,
+    lost_by: ({ miss }) => miss.lostBy,
+    trial: ({ replay }) => replay.trial,
+    tool: ({ miss }) => miss.tool,
+    age: ({ miss }) => miss.age,
+    message: ({ miss }) => miss.message,
   });
 }
 

@@ -1,7 +1,7 @@
 import { OUTCOMES } from '../../assertions/grade-answer.ts';
-import { closeCall } from '../decide/recommend.ts';
+import { closeCall } from '../decide/describe.ts';
 import { IDLE_MINUTES } from '../decide/repricing.ts';
-import { dollars, intervalText, type Rows, rateText, rowsOf, whole } from '../format.ts';
+import { dollars, intervalText, points, type Rows, rateText, rowsOf, whole } from '../format.ts';
 import { placeOf } from '../places.ts';
 import { type Cell, isScored, measure, rateOver, type SavedRun } from '../saved-run.ts';
 import type { Difference } from '../stats/paired.ts';
@@ -9,8 +9,6 @@ import { isIdle, type PresetSummary } from '../stats/preset-summary.ts';
 import { groups, mean, type Rate } from '../stats/rate.ts';
 import type { Summary } from '../summary.ts';
 
-const points = (share: number): string =>
-  `${share > 0 ? '+' : ''}${Math.round(share * 100)}`.replace('-', '−');
 export const withInterval = (rate: Rate | null): string =>
   rate ? `${rateText(rate)} (${intervalText(rate)}, n=${rate.n})` : '-';
 export const marked = ({ name, readerSummaries }: PresetSummary): string =>
@@ -18,7 +16,7 @@ export const marked = ({ name, readerSummaries }: PresetSummary): string =>
 export const ranked = ({ presets }: Summary): PresetSummary[] =>
   presets.filter((preset) => !isIdle(preset));
 
-function verdictText(difference: Difference): string {
+export function verdictText(difference: Difference): string {
   return difference.verdict === 'too close to call'
     ? `too close to call: ${closeCall(difference)}`
     : difference.verdict;

@@ -9,6 +9,13 @@ import {
   type SavedRun,
 } from '../saved-run.ts';
 import { compare } from './compare.ts';
+import {
+  type ComparedCost,
+  type Comparison,
+  comparisonOf,
+  costOver,
+  finishedBy,
+} from './compared-cost.ts';
 import type { Difference } from './paired.ts';
 import {
   type LiveSummary,
@@ -17,6 +24,7 @@ import {
   questionSummary,
 } from './questions.ts';
 import { groups, mean, type Rate, sum } from './rate.ts';
+import { type NeedsSummary, needsSummary, servedRate } from './served.ts';
 import type { SessionCost } from './session-cost.ts';
 
 export interface PresetCost {
@@ -28,6 +36,10 @@ export interface PresetCost {
   /** Thirty days at the summary's `turnsPerDay`. */
   monthlyUsd: number | null;
   economics: Economics | null;
+  /** On the sessions that the presets all finished, which is what the tables show. Null if it stopped in one. */
+  shared: ComparedCost | null;
+  /** On every session that any preset can fit, which is what is ranked. Null if it stopped in one. */
+  ranked: ComparedCost | null;
 }
 
 export interface PresetSummary {
@@ -40,9 +52,18 @@ export interface PresetSummary {
   readerSummaries: boolean;
   /** A session overflowed or failed, whether or not a probe came later. */
   stopped: boolean;
-  /** It has all of its cells. */
+  /** Sessions that overflowed, in any trial. */
+  overflows: number;
+  /** Sessions that ended in an error or an invalid request. They count toward no rate of needs. */
+  faults: number;
+  /** It finished every session that any preset can fit. */
+  fits: boolean;
+  /** It has all of its cells, and has replayed each session that has none. */
   complete: boolean;
   againstFullHistory: Difference | null;
+  /** Of the calls that have needs, those whose request held them all. After an overflow, none does. */
+  served: Rate | null;
+  needs: NeedsSummary | null;
   kept: Rate | null;
   /** Facts that the model fetched with a tool, where it had one. */
   retrieved: Rate | null;
@@ -65,12 +86,14 @@ export interface PresetSummary {
 }
 
 /** A preset that never fired is the same as full history, and takes no rank of its own. */
-export function isIdle({ fired, complete, builtIn, ownTools, statuses }: PresetSummary): boolean {
+export function isIdle(preset: PresetSummary): boolean {
+  const { fired, complete, builtIn, ownTools, statuses, faults } = preset;
   return (
     complete &&
     !fired &&
     !ownTools &&
     builtIn !== 'full_history' &&
+    !faults &&
     !statuses.error &&
     !statuses.invalid
   );
@@ -89,7 +112,7 @@ function presetCost(
   costs: SessionCost[],
   { manifest, replays }: SavedRun,
   turnsPerDay: number,
-): PresetCost {
+): Omit<PresetCost, 'shared' | 'ranked'> {
   const expected = manifest.sessions.filter(({ question }) => !question).length * manifest.trials;
   const total = costs.length === expected ? addSpend(...costs.map(({ costUsd }) => costUsd)) : null;
   const turns = sum(costs.map((cost) => cost.turns));
@@ -125,7 +148,12 @@ function presetCost(
 function presetSummary(
   { name, builtIn, ownTools }: Manifest['presets'][number],
   run: SavedRun,
-  { costs, turnsPerDay }: { costs: readonly SessionCost[]; turnsPerDay: number },
+  {
+    costs,
+    turnsPerDay,
+    shared,
+    fitting,
+  }: Comparison & { costs: readonly SessionCost[]; turnsPerDay: number },
 ): PresetSummary {
   const reference = referenceOf(run.manifest);
   const cells = run.cells.filter(({ preset }) => preset === name);
@@ -138,6 +166,14 @@ function presetSummary(
   const fetched = cells.flatMap(({ retrievedTokens }) => retrievedTokens ?? []);
   const coherences = cells.flatMap(({ score }) => score.coherence ?? []);
   const own = costs.filter(({ replay }) => replay.preset === name);
+  const { trials, sessions } = run.manifest;
+  const sessionsIn = (...ends: Status[]): number =>
+    new Set(replays.filter(({ status }) => ends.includes(status)).map(({ session }) => session))
+      .size;
+  const finished = finishedBy(run, name);
+  const unprobed = new Set(
+    sessions.filter(({ probes }) => probes.length === 0).map(({ id }) => id),
+  );
   return {
     name,
     builtIn,
@@ -146,10 +182,15 @@ function presetSummary(
     readerSummaries:
       run.manifest.model === 'reader' && records.some(({ summaries }) => summaries.length > 0),
     complete:
-      cells.length ===
-      run.manifest.trials * sum(run.manifest.sessions.map(({ probes }) => probes.length)),
+      cells.length === trials * sum(sessions.map(({ probes }) => probes.length)) &&
+      replays.filter(({ session }) => unprobed.has(session)).length === trials * unprobed.size,
     stopped: replays.some(({ status }) => status !== 'ok'),
+    overflows: sessionsIn('overflow'),
+    faults: sessionsIn('error', 'invalid'),
+    fits: fitting.size > 0 && [...fitting].every((session) => finished.has(session)),
     againstFullHistory: reference && reference !== name ? compare(run, name, reference) : null,
+    served: servedRate(run, name),
+    needs: needsSummary(run, { name, builtIn }),
     kept: rateOver(scored, (cell) => measure(cell, 'kept')),
     retrieved: scored.some(
       ({ retrieved, retrievedTokens }) => retrieved || (retrieved === false && retrievedTokens),
@@ -170,7 +211,11 @@ function presetSummary(
       cells.flatMap(({ score, probe }) => (probe.type === 'question' ? [] : (score.outcome ?? []))),
     ),
     peakContext: records.reduce((peak, { peakContext = 0 }) => Math.max(peak, peakContext), 0),
-    costs: groups(own, ({ prices }) => prices).map((sheet) => presetCost(sheet, run, turnsPerDay)),
+    costs: groups(own, ({ prices }) => prices).map((sheet) => ({
+      ...presetCost(sheet, run, turnsPerDay),
+      shared: costOver(sheet, shared, trials),
+      ranked: costOver(sheet, fitting, trials),
+    })),
   };
 }
 
@@ -181,5 +226,6 @@ export function presetSummaries(
   costs: readonly SessionCost[],
   turnsPerDay = TURNS_PER_DAY,
 ): PresetSummary[] {
-  return run.manifest.presets.map((preset) => presetSummary(preset, run, { costs, turnsPerDay }));
+  const given = { costs, turnsPerDay, ...comparisonOf(run) };
+  return run.manifest.presets.map((preset) => presetSummary(preset, run, given));
 }

@@ -2,6 +2,7 @@ import { priceTrace } from '../../core/pricing/ledger.ts';
 import { type PriceSheet, unpriced } from '../../core/pricing/prices.ts';
 import type { Manifest, Replay } from '../../core/records/bundle.ts';
 import { sum } from './rate.ts';
+import { type Refetch, refetchOf } from './refetch.ts';
 
 /** One replay, on one price sheet. */
 export interface SessionCost {
@@ -15,6 +16,8 @@ export interface SessionCost {
   cachedTokens: number | null;
   /** Also null for a session that stopped early or was not replayed, so that neither looks cheap. */
   costUsd: number | null;
+  /** What fetching its misses again would add. The dollars mean nothing where `costUsd` is null. */
+  refetch: Refetch | undefined;
 }
 
 export const turnsOf = ({ trace }: Replay): number =>
@@ -42,6 +45,7 @@ export function sessionCosts(
         ),
         cachedTokens: priced ? sum(calls.map(({ usage }) => usage.cacheRead)) : null,
         costUsd: whole ? sum(calls.map(({ costUsd }) => costUsd)) : null,
+        refetch: refetchOf(replay, sheet),
       };
     }),
   );
