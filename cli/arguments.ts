@@ -32,7 +32,7 @@ export function withLimits(command: Command): Command {
 export function withConstraint(command: Command, { floorRequired = false } = {}): Command {
   const floor = new Option(
     '--min-recall <share>',
-    'the least recall allowed; offline, the least kept',
+    'the least recall allowed; offline, the least kept; where sessions have needs, the least served',
   ).argParser(share);
   return withLimits(command.addOption(floor.makeOptionMandatory(floorRequired)));
 }

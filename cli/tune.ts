@@ -10,8 +10,10 @@ import { wrap } from '../reports/format.ts';
 import { EXIT, isHealthy } from '../reports/gate/gate.ts';
 import { retrievalNotes } from '../reports/render/closing-table.ts';
 import { loadRun } from '../reports/saved-run.ts';
+import type { PresetSummary } from '../reports/stats/preset-summary.ts';
 import { sessionCosts } from '../reports/stats/session-cost.ts';
 import { type Summary, summarise } from '../reports/summary.ts';
+import { isNeedy } from '../run/needy.ts';
 import { claimFolder } from '../run/out-folder.ts';
 import { makePlan } from '../run/plan.ts';
 import { variableOf } from '../run/settings.ts';
@@ -23,6 +25,20 @@ import { environmentOf, settingsOf, withSettings } from './settings-flags.ts';
 type Options = Constraint & { maxConcurrency?: number } & Record<string, unknown>;
 
 const say = (text: string): void => console.log(wrap(text));
+
+/** Built-in presets that the winner is shown beside, and that the reports know by name. */
+const REFERENCES = ['full_history', 'recency'];
+
+const overflows = (preset: PresetSummary, { lead }: Summary): boolean =>
+  lead === 'served' ? !preset.fits : Boolean(preset.statuses.overflow) || preset.stopped;
+
+function describeChoice(winner: string, { sessions }: Summary): string {
+  if (winner === 'full_history')
+    return 'Full history wins: nothing that meets the constraint is cheaper.';
+  if (winner === 'recency')
+    return 'Nothing beats plain recency: nothing that meets the constraint is cheaper.';
+  return `Chosen on ${sessions} sessions: ${winner}.`;
+}
 
 async function tune(datasets: string[], options: Options): Promise<number> {
   const settings = settingsOf(options);
@@ -56,7 +72,7 @@ async function tune(datasets: string[], options: Options): Promise<number> {
     };
     const providers = columns.map(({ name: label, strategies }) => ({
       label,
-      config: label === 'full_history' ? {} : { strategies },
+      config: REFERENCES.includes(label) ? {} : { strategies },
     }));
     console.log(`Running ${columns.length} presets on the ${name} half…`);
     const { exitCode, output } = await evaluateColumns(
@@ -74,8 +90,15 @@ async function tune(datasets: string[], options: Options): Promise<number> {
     room: Math.min(plan.run.window, options.maxContext ?? plan.run.window),
     summarisers: plan.run.model.id !== 'reader',
   });
+  const needy = [...plan.sessions.values()].some((session) => isNeedy(plan, session));
+  if (needy) tried.push({ name: 'recency', strategies: [{ recency: {} }] });
   const chosen = await half('first', '1/2', tried);
   if (!chosen) return EXIT.fault;
+  if (chosen.lead === 'served')
+    say(
+      'These sessions have needs, so --min-recall applies to served calls, and cost includes the price of misses.',
+    );
+  else if (needy) say('The first half has no needs, so the choice rests on planted facts.');
   const winner = tried.find(({ name }) => name === chosen.recommendation.preset);
   if (!winner) {
     say(
@@ -86,34 +109,36 @@ async function tune(datasets: string[], options: Options): Promise<number> {
   const checked = await half(
     'second',
     '2/2',
-    tried.filter(({ name }) => name === winner.name || name === 'full_history'),
+    tried.filter(({ name }) => name === winner.name || REFERENCES.includes(name)),
   );
   if (!checked) return EXIT.fault;
 
   const path = join(dir, 'preset.yaml');
   writeAtomically(path, stringify({ version: 1, ...winner }));
-  say(
-    winner.name === 'full_history'
-      ? 'Full history wins: nothing that meets the constraint is cheaper.'
-      : `Chosen on ${chosen.sessions} sessions: ${winner.name}.`,
-  );
+  say(describeChoice(winner.name, chosen));
   say(`On the other ${checked.sessions}, which had no part in the choice:`);
   for (const preset of checked.presets) {
     say(
-      `- ${preset.name} ${preset.statuses.overflow || preset.stopped ? 'overflows' : describePreset(preset, checked.headline)}.`,
+      `- ${preset.name} ${overflows(preset, checked) ? 'overflows' : describePreset(preset, checked.lead)}.`,
     );
   }
   for (const note of retrievalNotes(checked)) say(note);
   const own = checked.presets.find(({ name }) => name === winner.name);
-  const holds =
-    own && !own.statuses.overflow && !own.stopped && meets(own, options, checked.headline);
+  const holds = own && !overflows(own, checked) && meets(own, options, checked.lead);
+  const unchecked = chosen.lead === 'served' && checked.lead !== 'served';
   say(
-    holds
-      ? 'It meets the constraint there too.'
-      : 'It does NOT meet the constraint there. Do not rely on it: add sessions, or raise --min-recall for a margin.',
+    unchecked
+      ? 'That half has no needs, so the served calls are NOT checked. Add sessions.'
+      : holds
+        ? 'It meets the constraint there too.'
+        : 'It does NOT meet the constraint there. Do not rely on it: add sessions, or raise --min-recall for a margin.',
   );
   if (!checked.languageModel)
-    say('Offline, the figure is kept, not recall, and no summarising preset was tried.');
+    say(
+      checked.lead === 'served'
+        ? 'Offline, no summarising preset was tried.'
+        : 'Offline, the figure is kept, not recall, and no summarising preset was tried.',
+    );
   console.log(`Wrote ${path}`);
   return EXIT.healthy;
 }

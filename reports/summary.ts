@@ -1,5 +1,6 @@
 import type { Bill } from '../core/records/bill.ts';
 import { addSpend, type Mode, RUN_VERSION } from '../core/records/bundle.ts';
+import { isBundled } from '../datasets/load.ts';
 import { type Alarm, alarmsOf } from './decide/alarms.ts';
 import type { Constraint, Lead } from './decide/describe.ts';
 import { type Recommendation, recommend } from './decide/recommend.ts';
@@ -46,6 +47,15 @@ export interface Summary {
 
 export type SummaryOptions = Constraint & { turnsPerDay?: number };
 
+/** Where the user's own sessions were searched for needs, and have none. */
+function noNeedsNote({ manifest, replays, cells }: SavedRun): string[] {
+  const searched = !manifest.datasets.every(isBundled) && replays.some(({ needs }) => needs);
+  if (!searched || needsLead(manifest)) return [];
+  return [
+    `Your sessions have no needs (no tool call reuses older text)${cells.length > 0 ? ', so planted facts lead' : ''}.`,
+  ];
+}
+
 export function summarise(
   run: SavedRun,
   costs: readonly SessionCost[],
@@ -90,6 +100,6 @@ export function summarise(
     bills: run.manifest.bills ?? [],
     agreements: agreementsOf(run.cells),
     alarms: alarmsOf(run),
-    notes,
+    notes: [...noNeedsNote(run), ...notes],
   };
 }

@@ -1,9 +1,11 @@
+import { counted } from '../../core/counted.ts';
 import { dollars, percent, whole } from '../format.ts';
 import { placeOf } from '../places.ts';
 import { type Cell, isScored, measure, type SavedRun } from '../saved-run.ts';
 import { isIdle, type PresetSummary } from '../stats/preset-summary.ts';
 import { mean, sum } from '../stats/rate.ts';
 import type { Summary } from '../summary.ts';
+import { describeDifference, describePreset } from './describe.ts';
 
 /** The kinds of fact of which the preset kept all, and those of which it kept half or less. */
 function strengths(cells: Cell[], run: SavedRun): { safe: string[]; weak: string[] } {
@@ -36,13 +38,26 @@ function priceOfUse(preset: PresetSummary, { presets }: Summary): string {
 export function adviceFor(preset: PresetSummary, summary: Summary, run: SavedRun): string {
   const cells = run.cells.filter((cell) => cell.preset === preset.name && isScored(cell));
   if (preset.builtIn === 'no_history') return 'The control. It shows what can be guessed.';
-  if (cells.length === 0) return 'No result: see the alarms.';
+  if (preset.builtIn === 'as_recorded') return 'A control: what the client really sent.';
+  if (preset.builtIn === 'oracle')
+    return 'A control that knows the future. It shows what is left to win.';
+  const onNeeds = summary.lead === 'served';
+  if (onNeeds ? !preset.served : cells.length === 0)
+    return onNeeds || summary.probes > 0
+      ? 'No result: see the alarms.'
+      : 'Nothing was scored here.';
   if (isIdle(preset)) return 'It never fired here, so this run says nothing about it.';
-  if (preset.statuses.overflow) {
+  if (preset.overflows && (onNeeds ? !preset.fits : !preset.statuses.overflow))
+    return `Not with a window of ${whole(summary.window)} tokens: it overflowed in ${counted(preset.overflows, 'session')}.`;
+  if (preset.statuses.overflow && !onNeeds) {
     return `Not with a window of ${whole(summary.window)} tokens: it overflowed in ${preset.statuses.overflow} cells.`;
   }
   if (preset.readerSummaries)
     return 'No advice: the offline reader wrote its summaries. Run it with --model.';
+  if (onNeeds) {
+    const lead = preset.needs?.againstRecency;
+    return `It ${describePreset(preset, 'served')}.${lead ? ` Against recency: ${describeDifference(lead)}.` : ''}`;
+  }
 
   const { safe, weak } = strengths(cells, run);
   const keptAll = mean(cells.map((cell) => measure(cell, 'kept') ?? 0)) === 1;

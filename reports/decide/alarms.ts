@@ -3,7 +3,6 @@ import type { Replay } from '../../core/records/bundle.ts';
 import { paths } from '../../core/records/run-folder.ts';
 import { someOf } from '../../datasets/values.ts';
 import { type Cell, headlineOf, isScored, measure, type SavedRun } from '../saved-run.ts';
-import { groups } from '../stats/rate.ts';
 
 /** The gravest first. */
 const KINDS = [
@@ -35,7 +34,10 @@ function faultAlarms(preset: string, cells: Cell[], replays: Replay[]): Alarm[] 
     const hit = cells.filter(({ status }) => status === kind);
     const first = hit[0] ?? replays.find(({ status }) => status === kind);
     if (!first) return [];
-    const extent = hit.length > 0 ? counted(hit.length, 'cell') : 'a session, after its last probe';
+    const stopped = new Set(
+      replays.filter(({ status }) => status === kind).map(({ session }) => session),
+    );
+    const extent = hit.length > 0 ? counted(hit.length, 'cell') : counted(stopped.size, 'session');
     const shrunk = [...replays, ...hit].some((one) => one.status === kind && one.smallestCase);
     const file = shrunk ? ` Smallest case: ${paths.smallestCase(preset)} in the run's folder.` : '';
     const text = `${preset}: ${kind} in ${extent}.${file} First in ${first.session}: ${first.fault}`;
@@ -50,14 +52,16 @@ export function alarmsOf({ manifest, cells, replays, missing }: SavedRun): Alarm
       ? `The run is incomplete: it lacks ${counted(missing, 'cell')}.`
       : !manifest.finished && 'The run did not finish, or a shard is missing.';
   const alarms: Alarm[] = incomplete ? [{ kind: 'incomplete', text: incomplete }] : [];
-  for (const own of groups(cells, ({ preset }) => preset)) {
-    const [{ preset, builtIn }] = own;
+  for (const { name: preset, builtIn } of manifest.presets) {
+    const own = cells.filter((cell) => cell.preset === preset);
     const sessions = replays.filter((replay) => replay.preset === preset);
     const add = (kind: Alarm['kind'], text: string): number => alarms.push({ kind, preset, text });
     alarms.push(...faultAlarms(preset, own, sessions));
 
     const fired = [...own, ...sessions].some((record) => record.fired);
-    const ran = sessions.length > 0 && own.some(({ status }) => status === 'ok');
+    const ran =
+      sessions.length > 0 &&
+      (own.length > 0 ? own : sessions).some(({ status }) => status === 'ok');
     if (ran && !fired && builtIn !== 'full_history')
       add('never_fired', `${preset} never fired, so it is the same as full history.`);
     const thrashing = sessions.filter(isThrashing).map(({ session }) => session);

@@ -6,6 +6,8 @@ import type { Manifest } from '../../core/records/bundle.ts';
 import { readStored } from '../../core/records/stored.ts';
 import { type Cell, headlineOf, isScored, measure, type SavedRun } from '../saved-run.ts';
 import { groups, mean } from '../stats/rate.ts';
+import { needsLead } from '../stats/served.ts';
+import { servedCallsOf } from './served-checks.ts';
 
 const VERSION = 1;
 
@@ -27,6 +29,16 @@ const schema = z.object({
   overflows: z.record(z.string(), z.array(z.string())),
   /** By preset, session and probe: the headline result, averaged over trials. Null is unknown. */
   results: z.record(z.string(), z.record(z.string(), z.record(z.string(), z.number().nullable()))),
+  /** Only where needs lead. A baseline without it gates on `results` alone. */
+  served: z
+    .record(
+      z.string(),
+      z.record(
+        z.string(),
+        z.object({ calls: z.number(), missed: z.record(z.string(), z.number()) }),
+      ),
+    )
+    .optional(),
 });
 export type Baseline = z.infer<typeof schema>;
 
@@ -45,7 +57,8 @@ export function gated(cell: Cell, manifest: Manifest): number | null {
   return hit === undefined ? measure(cell, 'recall') : Number(hit);
 }
 
-export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
+export function baselineOf(run: SavedRun): Baseline {
+  const { manifest, cells, replays } = run;
   const result = (trials: Cell[]): number | null => {
     const known = trials.flatMap((cell) => gated(cell, manifest) ?? []);
     return known.length > 0 ? mean(known) : null;
@@ -71,6 +84,7 @@ export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
       ({ preset }) => preset,
       (own) => nest(own, ({ session }) => session, byProbe),
     ),
+    ...(needsLead(manifest) && { served: servedCallsOf(run) }),
   };
 }
 
@@ -110,7 +124,9 @@ export function checkComparable(baseline: Baseline, manifest: Manifest, path: st
         `the baseline's ${key} is ${baseline[key] ?? 'none'}, and this run's is ${manifest[key] ?? 'none'}.`,
       );
   }
-  for (const { id, fingerprint } of manifest.sessions) {
+  for (const { id, fingerprint, probes } of manifest.sessions) {
+    // A baseline of planted facts alone has nothing to say of a session without any.
+    if (!baseline.served && probes.length === 0 && !Object.hasOwn(baseline.sessions, id)) continue;
     if (baseline.sessions[id] === fingerprint) continue;
     const how = Object.hasOwn(baseline.sessions, id) ? 'has changed' : 'is not in it';
     refuse(`the baseline is of another dataset: session "${id}" ${how}.`);

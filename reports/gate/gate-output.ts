@@ -4,7 +4,8 @@ import { writeAtomically } from '../../core/io/files.ts';
 import { wrap } from '../format.ts';
 import { escaped } from '../render/html/markup.ts';
 import { bullets, plain, table } from '../render/markdown.ts';
-import type { Check, GateResult } from './gate.ts';
+import type { Check } from './check.ts';
+import type { GateResult } from './gate.ts';
 
 const TITLES = {
   pass: 'passed',

@@ -2,9 +2,10 @@ import { lostBy } from '../../assertions/score.ts';
 import { counted } from '../../core/counted.ts';
 import { dollars, percent, whole } from '../format.ts';
 import { clustersIn, hasResult, questionIds, type SavedRun } from '../saved-run.ts';
-import { type Drop, differenceOf, judgeDrops, TOLERATED_DROP } from '../stats/paired.ts';
+import { differenceOf, judgeDrops, TOLERATED_DROP } from '../stats/paired.ts';
 import { presetSummaries } from '../stats/preset-summary.ts';
 import { groups } from '../stats/rate.ts';
+import { isControl } from '../stats/served.ts';
 import { sessionCosts } from '../stats/session-cost.ts';
 import {
   type Baseline,
@@ -14,15 +15,10 @@ import {
   type Limits,
   readBaseline,
 } from './baseline.ts';
+import { type Check, check } from './check.ts';
+import { servedChecks } from './served-checks.ts';
 
 export const EXIT = { healthy: 0, fault: 1, regression: 100 } as const;
-
-export interface Check {
-  name: string;
-  verdict: Drop | 'error';
-  message: string;
-  details: string[];
-}
 
 export interface GateResult {
   baseline: string;
@@ -34,10 +30,6 @@ export interface GateResult {
 /** Whether every cell and session has a result. Red cells and overflows are results. */
 export function isHealthy({ manifest, cells, replays, missing }: SavedRun): boolean {
   return manifest.finished && missing === 0 && [...cells, ...replays].every(hasResult);
-}
-
-function check(name: string, verdict: Check['verdict'], message: string): Check {
-  return { name, verdict, message, details: [] };
 }
 
 interface Pair {
@@ -105,7 +97,7 @@ function recallChecks(pairs: Pair[], run: SavedRun): Check[] {
   });
 }
 
-function completenessChecks(pairs: Pair[], run: SavedRun): Check[] {
+function completenessChecks(pairs: Pair[], run: SavedRun, { served }: Baseline): Check[] {
   const gap = (side: 'before' | 'after', lacks: string): string[] => {
     const absent = pairs.filter((pair) => pair[side] === undefined);
     const presets = [...new Set(absent.map(({ preset }) => preset))].join(', ');
@@ -116,7 +108,9 @@ function completenessChecks(pairs: Pair[], run: SavedRun): Check[] {
   const faults = [
     ...gap('before', 'the baseline'),
     ...gap('after', 'this run'),
-    ...(pairs.length === 0 ? ['there is no probe or question with a result to compare'] : []),
+    ...(pairs.length === 0 && !served
+      ? ['there is no probe or question with a result to compare']
+      : []),
     ...(isHealthy(run) ? [] : ['the run has errors, or did not finish']),
   ];
   return faults.map((message) => check('completeness', 'error', message));
@@ -125,19 +119,23 @@ function completenessChecks(pairs: Pair[], run: SavedRun): Check[] {
 function overflowChecks(baseline: Baseline, now: Baseline): Check[] {
   return Object.entries(now.overflows).flatMap(([preset, sessions]): Check[] => {
     const fresh = sessions.filter(
-      (session) => baseline.results[preset] && !baseline.overflows[preset]?.includes(session),
+      (session) =>
+        (baseline.results[preset] || baseline.served?.[preset]) &&
+        Object.hasOwn(baseline.sessions, session) &&
+        !baseline.overflows[preset]?.includes(session),
     );
     if (fresh.length === 0) return [];
     return [check(`${preset} window`, 'regression', `now overflows in ${fresh.join(', ')}`)];
   });
 }
 
-/** Limits are for what you ship, so the reference and the control are exempt where there is anything else. */
+/** Limits are for what you ship, so the reference and the controls are exempt where there is anything else. */
 function limitChecks({ maxCost, maxContext }: Limits, run: SavedRun): Check[] {
   if (maxCost === undefined && maxContext === undefined) return [];
   const all = presetSummaries(run, sessionCosts(run.replays, run.manifest));
   const shipped = all.filter(
-    ({ builtIn }) => builtIn !== 'full_history' && builtIn !== 'no_history',
+    ({ builtIn }) =>
+      builtIn !== 'full_history' && builtIn !== 'no_history' && !isControl({ builtIn }),
   );
   return (shipped.length > 0 ? shipped : all).flatMap(({ name, costs, peakContext }) => {
     const limits = [
@@ -160,13 +158,14 @@ export function gate(run: SavedRun, path: string, limits: Limits = {}): GateResu
   const now = baselineOf(run);
   const pairs = pairsOf(baseline.results, now.results);
   const checks = [
+    ...(baseline.served ? servedChecks(baseline.served, run) : []),
     ...recallChecks(
       pairs.filter(({ before, after }) => before !== undefined && after !== undefined),
       run,
     ),
     ...overflowChecks(baseline, now),
     ...limitChecks({ ...baseline.limits, ...limits }, run),
-    ...completenessChecks(pairs, run),
+    ...completenessChecks(pairs, run, baseline),
   ];
   const has = (verdict: Check['verdict']): boolean =>
     checks.some((made) => made.verdict === verdict);

@@ -7,8 +7,9 @@ import { billSection } from '../stats/bills.ts';
 import { isIdle } from '../stats/preset-summary.ts';
 import { type Group, groups, mean, sum } from '../stats/rate.ts';
 import type { Summary } from '../summary.ts';
-import { costText, describeRun, READER_NOTE, resultNotes } from './closing-table.ts';
+import { costText, describeRun, hasOverflows, READER_NOTE, resultNotes } from './closing-table.ts';
 import {
+  againstTitle,
   costRows,
   differenceRows,
   FACETS,
@@ -19,6 +20,7 @@ import {
   withInterval,
 } from './decision-tables.ts';
 import { bullets, folded, plain, section, table } from './markdown.ts';
+import { needsDetails, servedNotes, servedRows } from './needs-tables.ts';
 import { smallestCases } from './smallest-cases.ts';
 import { liveRows, questionRows } from './tool-tables.ts';
 
@@ -38,8 +40,8 @@ const quoted = ({ answer, byModel }: Cell): string =>
 const textTable = ([header, ...rows]: Rows): string | undefined =>
   header &&
   table(
-    header,
-    rows.map((row) => row.map((cell) => plain(cell))),
+    header.map((cell) => plain(cell)),
+    rows.map((row) => header.map((_, column) => plain(row[column] ?? ''))),
   );
 
 function results(summary: Summary): string {
@@ -54,6 +56,7 @@ function results(summary: Summary): string {
     ...rates.map((name) => `${name === 'keyPoints' ? 'key points' : name} (95% interval)`),
     ...(coherent ? ['coherence, 0 to 2'] : []),
     'peak context',
+    ...(hasOverflows(summary) ? ['overflows'] : []),
     ...sheets.map(({ id }) => `a turn on ${plain(id)}`),
   ];
   const rows = presets.map((preset) => {
@@ -65,11 +68,12 @@ function results(summary: Summary): string {
       ...rates.map((name) => withInterval(preset[name])),
       ...(coherent ? [coherence ? `${coherence.mean.toFixed(2)} (n=${coherence.n})` : '-'] : []),
       whole(preset.peakContext),
+      ...(hasOverflows(summary) ? [whole(preset.overflows)] : []),
       ...sheets.map((_, sheet) => plain(costText(preset, preset.costs[sheet], summary))),
     ];
   });
   return section(
-    'Results',
+    summary.lead !== 'served' ? 'Results' : summary.probes > 0 ? 'Planted facts' : 'Size and cost',
     table(header, rows),
     ...resultNotes(summary).map((note) => plain(note)),
   );
@@ -138,7 +142,8 @@ function keptAndLost({ cells }: SavedRun, summary: Summary): string {
       few && kept.length > 0 ? [`Kept ${[...new Set(kept.map(fact))].join('; ')}.`] : [];
     return [title, bullets([...names, ...new Set(lost)], few ? FEW_CELLS : 5)].join('\n\n').trim();
   });
-  return section('What each preset kept and lost', summary.probes > 0 && parts.join('\n\n'));
+  const title = summary.lead === 'served' ? 'Planted facts that' : 'What';
+  return section(`${title} each preset kept and lost`, summary.probes > 0 && parts.join('\n\n'));
 }
 
 function surprises(run: SavedRun, summary: Summary): string {
@@ -203,9 +208,16 @@ export function analysis(run: SavedRun, summary: Summary): string {
       bullets(summary.alarms.map(({ text }) => plain(text, 600))),
       ...smallestCases(run),
     ),
+    summary.lead === 'served' &&
+      section(
+        'Served calls',
+        textTable(servedRows(summary)),
+        ...servedNotes(summary).map((note) => plain(note, 1000)),
+      ),
+    ...needsDetails(run, summary).map(([title, rows]) => section(title, textTable(rows))),
     (summary.sessions > 0 || summary.judge) && results(summary),
     billSection(summary.bills),
-    section('Against full history', textTable(differenceRows(summary))),
+    section(againstTitle(summary), textTable(differenceRows(summary))),
     ...summary.prices.map(({ id }, sheet) =>
       section(`Cost on ${plain(id)}`, textTable(costRows(summary, sheet))),
     ),

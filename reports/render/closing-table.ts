@@ -5,6 +5,7 @@ import type { Agreement } from '../stats/agreement.ts';
 import { billNotes } from '../stats/bills.ts';
 import { isIdle, type PresetCost, type PresetSummary } from '../stats/preset-summary.ts';
 import type { Summary } from '../summary.ts';
+import { missNote, servedNotes, servedRows } from './needs-tables.ts';
 import { liveRows, questionRows } from './tool-tables.ts';
 
 const WIDTH = 100;
@@ -16,15 +17,22 @@ const READER_SUMMARY_NOTE =
   "Summarised by the offline reader, so this row measures its extractor, not a model's summaries.";
 
 export function costText(
-  { statuses }: PresetSummary,
+  { statuses, overflows }: PresetSummary,
   cost: PresetCost | undefined,
   { mode }: Summary,
 ): string {
-  if (cost?.perTurnUsd != null) return dollars(cost.perTurnUsd);
+  if (cost?.shared) return dollars(cost.shared.perTurnUsd);
   if (mode === 'once') return '-';
-  if (statuses.overflow) return 'overflow';
+  if (statuses.overflow || overflows) return 'overflow';
   return cost?.prices === UNKNOWN_PRICES ? 'unknown' : '-';
 }
+
+/** So that a cost on the shared sessions is never read without the overflows that it leaves out. */
+export const hasOverflows = ({ presets }: Summary): boolean =>
+  presets.some(({ overflows }) => overflows > 0);
+
+const starred = ({ name, readerSummaries }: PresetSummary): string =>
+  name + (readerSummaries ? ' *' : '');
 
 function align(rows: string[][], titles: string[]): string[] {
   const full = rows.filter((row) => row.length > 2);
@@ -57,25 +65,29 @@ function table(summary: Summary): string[] {
   const named =
     summary.prices.length > 0 ? summary.prices.slice(0, 2).map(({ id }) => id) : ['no price sheet'];
   const sheets = summary.mode === 'once' ? [] : named;
+  const probed = summary.probes > 0;
+  const overflows = hasOverflows(summary) && summary.lead !== 'served';
   const metrics = [summary.headline, '95% CI', 'n', ...(summary.languageModel ? ['kept'] : [])];
   const header = [
-    'preset',
-    ...metrics,
+    probed && summary.lead === 'served' ? 'planted facts' : 'preset',
+    ...(probed ? metrics : []),
     'peak ctx',
+    ...(overflows ? ['overflows'] : []),
     ...sheets.flatMap(() => ['cached', 'per turn']),
   ];
   const rows = summary.presets.map((preset) => {
     if (isIdle(preset)) return [preset.name, 'same as full history'];
     const rate = preset[summary.headline];
     return [
-      preset.name + (preset.readerSummaries ? ' *' : ''),
-      ...[rateText(rate), intervalText(rate), whole(rate?.n ?? 0)],
-      ...(summary.languageModel ? [rateText(preset.kept)] : []),
+      starred(preset),
+      ...(probed ? [rateText(rate), intervalText(rate), whole(rate?.n ?? 0)] : []),
+      ...(probed && summary.languageModel ? [rateText(preset.kept)] : []),
       whole(preset.peakContext),
+      ...(overflows ? [whole(preset.overflows)] : []),
       ...sheets.flatMap((_, sheet) => {
         const cost = preset.costs[sheet];
         return [
-          cost?.cachedShare == null ? '-' : percent(cost.cachedShare),
+          cost?.shared ? percent(cost.shared.cachedShare) : '-',
           costText(preset, cost, summary),
         ];
       }),
@@ -112,6 +124,15 @@ function costNote({ mode, spentUsd }: Summary): string {
   return `${modelled} ${spent}`;
 }
 
+function sharedNote({ presets, sessions, sharedSessions }: Summary): string[] {
+  if (sharedSessions === sessions || !presets.some(({ costs }) => costs[0]?.shared)) return [];
+  const without = presets.filter(({ costs }) => !costs[0]?.shared).map(({ name }) => name);
+  const but = without.length > 0 ? ` but ${without.join(' and ')}` : '';
+  return [
+    `Costs are compared on the ${sharedSessions} of ${counted(sessions, 'session')} that every preset${but} finished.`,
+  ];
+}
+
 /** So that retrieval never looks free. */
 export function retrievalNotes({ presets }: Summary): string[] {
   return presets.flatMap(({ name, retrieved, retrievedTokens }) => {
@@ -129,7 +150,13 @@ export function retrievalNotes({ presets }: Summary): string[] {
 export function resultNotes(summary: Summary, mark = '†', ...between: string[]): string[] {
   const marked = summary.presets.some(({ readerSummaries }) => readerSummaries);
   const first = marked ? [`${mark} ${READER_SUMMARY_NOTE}`] : [];
-  return [...first, ...between, ...retrievalNotes(summary), costNote(summary)];
+  return [
+    ...first,
+    ...between,
+    ...sharedNote(summary),
+    ...retrievalNotes(summary),
+    costNote(summary),
+  ];
 }
 
 function agreementNote({ rubric, graders, n, agreement, kappa }: Agreement): string {
@@ -138,7 +165,9 @@ function agreementNote({ rubric, graders, n, agreement, kappa }: Agreement): str
 
 /** The result of a run, for a terminal of 100 columns. */
 export function closingTable(summary: Summary): string {
+  const onNeeds = summary.lead === 'served';
   const notes = [
+    ...(onNeeds ? [...servedNotes(summary), ...missNote(summary)] : []),
     ...resultNotes(summary, '*', ...(summary.languageModel ? [] : [READER_NOTE])),
     ...billNotes(summary.bills),
     ...summary.agreements.map(agreementNote),
@@ -147,6 +176,7 @@ export function closingTable(summary: Summary): string {
   ];
   const paragraphs = notes.map((note) => wrap(note, { indent: '  ' }));
   const tables = [
+    onNeeds ? align(servedRows(summary, starred), []) : [],
     summary.sessions > 0 ? table(summary) : [],
     align(liveRows(summary), []),
     align(questionRows(summary), []),

@@ -22,6 +22,9 @@ export function verdictText(difference: Difference): string {
     : difference.verdict;
 }
 
+export const againstTitle = ({ lead }: Summary): string =>
+  lead === 'served' ? 'Planted facts, against full history' : 'Against full history';
+
 export function differenceRows(summary: Summary): Rows {
   const differences = ranked(summary).flatMap((preset) =>
     preset.againstFullHistory ? [{ ...preset.againstFullHistory, preset }] : [],
@@ -45,7 +48,7 @@ export function costRows(summary: Summary, sheet: number): Rows {
     if (!cost?.economics || cost.perTurnUsd === null || cost.monthlyUsd === null) return [];
     const { cheaperFromTurn: from, tieCachedPrice: tie, idlePerTurnUsd } = cost.economics;
     const against =
-      compared && preset.againstFullHistory
+      compared && preset.builtIn !== 'full_history'
         ? [from ? `from turn ${from}` : 'never', tie ? dollars(tie) : 'none']
         : ['-', '-'];
     const usual = [cost.perTurnUsd, cost.monthlyUsd].map(dollars);

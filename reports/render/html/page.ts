@@ -6,9 +6,11 @@ import type { SavedRun } from '../../saved-run.ts';
 import { billNotes } from '../../stats/bills.ts';
 import { isIdle } from '../../stats/preset-summary.ts';
 import type { Rate } from '../../stats/rate.ts';
+import { isControl } from '../../stats/served.ts';
 import type { Summary } from '../../summary.ts';
-import { costText, describeRun, READER_NOTE, resultNotes } from '../closing-table.ts';
+import { costText, describeRun, hasOverflows, READER_NOTE, resultNotes } from '../closing-table.ts';
 import {
+  againstTitle,
   costRows,
   differenceRows,
   FACETS,
@@ -18,10 +20,17 @@ import {
   ranked,
   speedRows,
 } from '../decision-tables.ts';
+import { needsDetails, servedNotes, servedRows } from '../needs-tables.ts';
 import { liveRows, questionRows } from '../tool-tables.ts';
 import { type Point, stepsOf, timelineChart, tradeOffChart } from './charts.ts';
 import { explorerData, probeGrid } from './explorer-data.ts';
 import { html, type Markup, table, trusted } from './markup.ts';
+
+const LEAD_TITLES = {
+  served: 'Served calls against cost, misses included',
+  kept: 'Kept against cost',
+  recall: 'Recall against cost',
+};
 
 const asset = (name: string): string => readFileSync(join(import.meta.dirname, name), 'utf8');
 const soft = (text: string | false): Markup => html`${text && html`<p class="soft">${text}</p>`}`;
@@ -45,44 +54,71 @@ ${soft(`${describeRun(summary)}. ${sheets ? `Prices: ${sheets}.` : 'No price she
 ${alarms.length > 0 && html`<div class="alarms" role="note"><h3>Alarms</h3><ul>${alarms.map(({ text }) => html`<li>${text}</li>`)}</ul></div>`}</header>`;
 }
 
+const isPriced = ({ mode, prices }: Summary): boolean => mode !== 'once' && prices.length > 0;
+
 function tradeOff(summary: Summary): Markup {
-  const { presets, headline, prices, mode } = summary;
-  const priced = mode !== 'once' && prices.length > 0;
+  const { presets, lead, prices } = summary;
+  const priced = isPriced(summary);
   const charts = (
     priced ? prices.map(({ id }) => id) : ['By size, as there is no session cost']
   ).map((title, sheet) => {
     const points = presets.flatMap((preset, index): Point[] => {
-      const rate = preset[headline];
+      const rate = preset[lead];
+      const shared = preset.costs[sheet]?.shared;
       const cost = priced
-        ? preset.costs[sheet]?.perTurnUsd
-        : !preset.statuses.overflow && preset.peakContext;
-      const counts = preset.builtIn !== 'no_history' && !preset.readerSummaries;
+        ? (lead === 'served' ? shared?.withMisses : shared)?.perTurnUsd
+        : !preset.statuses.overflow && !preset.overflows && preset.peakContext;
+      const counts =
+        preset.builtIn !== 'no_history' &&
+        !preset.readerSummaries &&
+        !isControl(preset) &&
+        preset.fits;
       return rate && cost && !isIdle(preset)
         ? [{ number: index + 1, cost, value: rate.value, interval: rate.interval, counts }]
         : [];
     });
     return (
       points.length > 0 &&
-      html`<figure><figcaption>${title}</figcaption>${tradeOffChart(points, { headline, axis: priced ? 'cost' : 'context' })}</figure>`
+      html`<figure><figcaption>${title}</figcaption>${tradeOffChart(points, { headline: lead, axis: priced ? 'cost' : 'context' })}</figure>`
     );
   });
-  const sheets = priced ? prices : [];
+  return html`<div class="charts wide">${charts}</div>`;
+}
+
+function served(summary: Summary): Markup {
+  const rows = servedRows(
+    summary,
+    (preset) => `${summary.presets.indexOf(preset) + 1}. ${marked(preset)}`,
+  );
+  return html`${table(rows, 'Served calls')}${servedNotes(summary).map(soft)}`;
+}
+
+function results(summary: Summary): Markup {
+  const { presets, headline, prices } = summary;
+  const sheets = isPriced(summary) ? prices : [];
+  const [probed, overflows] = [summary.probes > 0, hasOverflows(summary)];
   const rows = presets.map((preset, index) => [
     `${index + 1}. ${marked(preset)}`,
     ...(isIdle(preset)
       ? ['same as full history']
       : [
-          bar(preset[headline]),
-          preset[headline]?.n ?? 0,
+          ...(probed ? [bar(preset[headline]), preset[headline]?.n ?? 0] : []),
           whole(preset.peakContext),
+          ...(overflows ? [preset.overflows] : []),
           ...sheets.map((_, sheet) => {
             const cost = preset.costs[sheet];
-            return html`${costText(preset, cost, summary)} <span class="soft">${cost?.cachedShare != null && `${percent(cost.cachedShare)} cached`}</span>`;
+            return html`${costText(preset, cost, summary)} <span class="soft">${cost?.shared && `${percent(cost.shared.cachedShare)} cached`}</span>`;
           }),
         ]),
   ]);
-  return html`<div class="charts wide">${charts}</div>
-${table([['Preset', `${headline}, with its 95% interval`, 'n', 'peak context', ...sheets.map(({ id }) => `a turn on ${id}`)], ...rows], 'Results')}${resultNotes(summary).map(soft)}`;
+  const header = [
+    'Preset',
+    ...(probed ? [`${headline}, with its 95% interval`, 'n'] : []),
+    'peak context',
+    ...(overflows ? ['overflows'] : []),
+    ...sheets.map(({ id }) => `a turn on ${id}`),
+  ];
+  return html`${table([header, ...rows], 'Results')}${resultNotes(summary).map(soft)}`;
 }
 
 function timelines({ replays, manifest }: SavedRun, summary: Summary): Markup {
@@ -143,6 +179,7 @@ export function reportPage(run: SavedRun, summary: Summary): string {
   const rows = (title: string, given: string[][], note: string | false = false): Markup =>
     section(title, table(given, title), note);
   const notes = [...billNotes(summary.bills), ...summary.notes];
+  const onNeeds = summary.lead === 'served';
   const reader =
     !summary.languageModel &&
     "These are the offline reader's, and say nothing of a language model.";
@@ -151,15 +188,23 @@ export function reportPage(run: SavedRun, summary: Summary): string {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
 <link rel="icon" href="data:,"><title>context-evals report</title><style>${trusted(asset('style.css'))}</style></head>
 <body>${opening(summary)}<main>
-${section(`${summary.headline === 'kept' ? 'Kept' : 'Recall'} against cost`, summary.sessions > 0 && tradeOff(summary), 'Up and to the left is better. Vertical lines are 95% intervals, and the dashed line is the frontier. A hollow point cannot be recommended.')}
-${rows('Against full history', differenceRows(summary))}
+${section(
+  LEAD_TITLES[summary.lead],
+  summary.sessions > 0 &&
+    html`${tradeOff(summary)}
+${onNeeds ? served(summary) : results(summary)}`,
+  'Up and to the left is better. Vertical lines are 95% intervals, and the dashed line is the frontier. A hollow point cannot be recommended.',
+)}
+${needsDetails(run, summary).map(([title, given]) => rows(title, given))}
+${section(summary.probes > 0 ? 'Planted facts' : 'Size and cost', onNeeds && results(summary))}
+${rows(againstTitle(summary), differenceRows(summary))}
 ${timelines(run, summary)}
 ${summary.prices.map(({ id, note }, sheet) => rows(`Cost on ${id}`, costRows(summary, sheet), note ?? false))}
 ${facets(run, summary)}
 ${rows('Live sessions', liveRows(summary))}${rows('Single-turn questions', questionRows(summary))}
-${summary.sessions > 0 && rows('Outcomes', outcomeRows(summary), reader)}
-${rows('Latency and tool calls', speedRows(run, summary), reader)}
-${section('Every probe', probeGrid(run), 'Choose a cell to see where its fact was planted, which step lost it, and the request. ✓ pass, ✗ miss, ? unknown, ! overflow or fault, · nothing to find.')}
+${summary.probes > 0 && rows('Outcomes', outcomeRows(summary), reader)}
+${run.cells.length > 0 && rows('Latency and tool calls', speedRows(run, summary), reader)}
+${section('Every probe', run.cells.length > 0 && probeGrid(run), 'Choose a cell to see where its fact was planted, which step lost it, and the request. ✓ pass, ✗ miss, ? unknown, ! overflow or fault, · nothing to find.')}
 ${section('Notes', notes.length > 0 && html`${notes.map(soft)}`)}
 </main><dialog><button type="button" id="close">Close</button><article></article></dialog>
 <script type="text/plain" id="data">${trusted(explorerData(run))}</script><script>${trusted(script)}</script></body></html>
