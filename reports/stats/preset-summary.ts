@@ -17,6 +17,7 @@ import {
   finishedBy,
 } from './compared-cost.ts';
 import type { Difference } from './paired.ts';
+import { meanAdded, probeCharge } from './probe-charge.ts';
 import {
   type LiveSummary,
   liveSummary,
@@ -36,6 +37,8 @@ export interface PresetCost {
   /** Thirty days at the summary's `turnsPerDay`. */
   monthlyUsd: number | null;
   economics: Economics | null;
+  /** What it adds for a probe and not for a recorded turn, as dollars a turn. Presets are ranked with it added. */
+  probeUsd?: number;
   /** On the sessions that the presets all finished, which is what the tables show. Null if it stopped in one. */
   shared: ComparedCost | null;
   /** On every session that any preset can fit, which is what is ranked. Null if it stopped in one. */
@@ -110,7 +113,7 @@ function referenceOf({ presets }: Manifest): string | undefined {
 
 function presetCost(
   costs: SessionCost[],
-  { manifest, replays }: SavedRun,
+  { manifest, replays, cells }: SavedRun,
   turnsPerDay: number,
 ): Omit<PresetCost, 'shared' | 'ranked'> {
   const expected = manifest.sessions.filter(({ question }) => !question).length * manifest.trials;
@@ -118,6 +121,9 @@ function presetCost(
   const turns = sum(costs.map((cost) => cost.turns));
   const prices = costs[0]?.prices ?? '';
   const sheet = manifest.prices.find(({ id }) => id === prices);
+  const own = costs.map(({ replay }) => replay);
+  const asked = cells.filter(({ preset }) => preset === own[0]?.preset);
+  const probeUsd = sheet && turns > 0 ? probeCharge(asked, own, sheet) : undefined;
   if (total === null || turns === 0 || !sheet) {
     return {
       prices,
@@ -126,9 +132,9 @@ function presetCost(
       cachedShare: null,
       monthlyUsd: null,
       economics: null,
+      probeUsd,
     };
   }
-  const own = costs.map(({ replay }) => replay);
   const full = replays.filter(
     ({ preset, status }) => preset === referenceOf(manifest) && status === 'ok',
   );
@@ -142,6 +148,7 @@ function presetCost(
       sum(costs.map(({ inputTokens }) => inputTokens)),
     monthlyUsd: (total / turns) * turnsPerDay * 30,
     economics: economicsOf(own, comparable ? full : undefined, sheet),
+    probeUsd,
   };
 }
 
@@ -163,7 +170,7 @@ function presetSummary(
   const unanswerable = cells.filter(
     (cell) => cell.probe.type === 'unanswerable' && hasResult(cell),
   );
-  const fetched = cells.flatMap(({ retrievedTokens }) => retrievedTokens ?? []);
+  const fetched = meanAdded(cells);
   const coherences = cells.flatMap(({ score }) => score.coherence ?? []);
   const own = costs.filter(({ replay }) => replay.preset === name);
   const { trials, sessions } = run.manifest;
@@ -197,7 +204,7 @@ function presetSummary(
     )
       ? rateOver(scored, ({ retrieved }) => Number(retrieved ?? false))
       : null,
-    retrievedTokens: fetched.length > 0 ? Math.round(mean(fetched)) : null,
+    retrievedTokens: fetched && Math.round(fetched),
     recall: rateOver(scored, (cell) => measure(cell, 'recall')),
     hedged: rateOver(unanswerable, ({ score }) => Number(score.outcome === 'hedged')),
     hedging: rateWhereKnown(cells, ({ score }) => score.hedging),
