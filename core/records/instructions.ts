@@ -3,9 +3,11 @@ export interface InstructionRecord {
   text: string;
   /** The index of the message that first gave it. */
   message: number;
-  /** The recorded calls after that message, and how many of them held it. One that was not made did not. */
+  /** The first call after that message, from 1. */
+  from: number;
+  /** The recorded calls from there on, and how many of them held it. One that was not made did not. */
   calls: number;
   held: number;
-  /** The first call that lacked it, from 1. */
+  /** The first call that lacked it. */
   leftAt?: number;
 }

@@ -6,8 +6,8 @@ import { reusableText } from '../needs/candidates.ts';
 import { findInstructions } from './find-instructions.ts';
 
 interface Watched {
-  /** Those that some call follows. `from` is the first such call. */
-  instructions: (Omit<InstructionRecord, 'held' | 'leftAt'> & { from: number })[];
+  /** Those that some call follows. */
+  instructions: Omit<InstructionRecord, 'held' | 'leftAt'>[];
   /** Indexes into `instructions`. */
   heldBy(message: Message): number[];
 }
@@ -69,9 +69,9 @@ export class InstructionTracker {
 
   /** Where the session stopped early, an instruction leaves with the first of its calls that was not made. */
   record(): InstructionRecord[] | undefined {
-    const records = this.#watched.instructions.map(({ from, ...instruction }, index) => {
+    const records = this.#watched.instructions.map((instruction, index) => {
       const record = { ...instruction, held: 0, ...this.#tallies[index] };
-      if (record.held < record.calls) record.leftAt ??= Math.max(from, this.#calls + 1);
+      if (record.held < record.calls) record.leftAt ??= Math.max(record.from, this.#calls + 1);
       return record;
     });
     return records.length > 0 ? records : undefined;

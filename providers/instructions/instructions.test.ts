@@ -52,7 +52,7 @@ test('only the user gives instructions, and each counts once', () => {
 const CHAT = ['Hello.', 'Never  touch the vendor folder.', 'Next.', 'More.', 'Last.'].flatMap(
   (text) => [user(text), reply()],
 );
-const RULE = { text: 'Never touch the vendor folder.', message: 2, calls: 4 };
+const RULE = { text: 'Never touch the vendor folder.', message: 2, from: 2, calls: 4 };
 
 test('planting adds no instruction, and hides none', () => {
   expect(found(...plantFacts(sessionOf({ messages: CHAT }), { count: 60 }).messages)).toEqual([
