@@ -8,6 +8,7 @@ import { groups } from '../stats/rate.ts';
 import { AGES, isControl, needyReplays } from '../stats/served.ts';
 import type { Summary } from '../summary.ts';
 import { marked, ranked, verdictText } from './decision-tables.ts';
+import { instructionDetails } from './instruction-tables.ts';
 
 const MOST_KINDS = 6;
 const EXAMPLES = 3;
@@ -172,7 +173,7 @@ export function missNote({ presets, recommendation }: Summary): string[] {
 
 /** The tables under the leading one, by title. */
 export function needsDetails(run: SavedRun, summary: Summary): [title: string, rows: Rows][] {
-  if (summary.lead !== 'served') return [];
+  if (summary.lead !== 'served') return instructionDetails(run, summary);
   return [
     ['Against recency', againstRecencyRows(summary)],
     ['The price of misses', missPriceRows(summary)],
@@ -181,5 +182,6 @@ export function needsDetails(run: SavedRun, summary: Summary): [title: string, r
       missRows(summary, facet),
     ]),
     ['Some misses, of those in misses.csv', exampleRows(run, summary)],
+    ...instructionDetails(run, summary),
   ];
 }

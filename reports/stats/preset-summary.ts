@@ -16,6 +16,7 @@ import {
   costOver,
   finishedBy,
 } from './compared-cost.ts';
+import { type InstructionsSummary, instructionsSummary } from './instructions.ts';
 import type { Difference } from './paired.ts';
 import {
   type LiveSummary,
@@ -64,6 +65,7 @@ export interface PresetSummary {
   /** Of the calls that have needs, those whose request held them all. After an overflow, none does. */
   served: Rate | null;
   needs: NeedsSummary | null;
+  instructions: InstructionsSummary | null;
   kept: Rate | null;
   /** Facts that the model fetched with a tool, where it had one. */
   retrieved: Rate | null;
@@ -191,6 +193,7 @@ function presetSummary(
     againstFullHistory: reference && reference !== name ? compare(run, name, reference) : null,
     served: servedRate(run, name),
     needs: needsSummary(run, { name, builtIn }),
+    instructions: instructionsSummary(run, name),
     kept: rateOver(scored, (cell) => measure(cell, 'kept')),
     retrieved: scored.some(
       ({ retrieved, retrievedTokens }) => retrieved || (retrieved === false && retrievedTokens),
