@@ -109,10 +109,10 @@ export interface Replay {
   turns?: LiveTurn[];
   /** In mode `replay` alone, which is the one that makes the recorded calls. */
   needs?: NeedsRecord;
-  /** What the preset added to the first request of each turn, in all. The trace has it already. */
-  retrievedTokens?: number;
   /** Likewise, and only where the user gave any. */
   instructions?: InstructionRecord[];
+  /** What the preset added to the first request of each turn, in all. The trace has it already. */
+  retrievedTokens?: number;
   /** The largest request, in the tokens of the run's model. */
   peakContext: number;
   /** Calls whose request was not the previous one with messages added. */
