@@ -2,13 +2,15 @@ import { basename } from 'node:path';
 import type { Dataset, Session } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import { fingerprint } from '../core/io/files.ts';
-import type { Manifest } from '../core/records/bundle.ts';
+import type { Manifest, Mode } from '../core/records/bundle.ts';
 import { checkDataset } from '../datasets/check/check.ts';
 import { describeCredentials, findCredentials } from '../datasets/check/credentials.ts';
 import { isBundled, loadDataset, readPath } from '../datasets/load.ts';
-import { type Note, noteText } from '../datasets/notes.ts';
+import { type Contents, type Note, noteText } from '../datasets/notes.ts';
 import { addProbes } from '../datasets/probes/add-probes.ts';
 import { withUniqueIds } from '../datasets/unique-ids.ts';
+import type { Baseline } from '../reports/gate/baseline.ts';
+import { withoutNewcomers } from './first-edition.ts';
 import type { Settings } from './settings.ts';
 
 const MOST_COUNTS = 8;
@@ -36,10 +38,20 @@ function withFewCounts(notes: readonly Note[]): Note[] {
   return [...notes.filter((note) => !counts.includes(note)), rest];
 }
 
-async function loadSource(source: string, baseDir: string): Promise<Dataset> {
+/** Whether the log tells what its client really sent. */
+export const recordsRequests = ({ messages, recorded }: Session): boolean =>
+  Boolean(recorded?.edits?.length) || messages.some(({ usage }) => usage?.input);
+
+/** A raw transcript, or a dataset file that was imported from one and kept what it recorded. */
+export const holdsLog = ({ raw, sessions }: Contents): boolean =>
+  raw || sessions.some((session) => session.recorded || recordsRequests(session));
+
+type Source = Dataset & { isLog?: boolean; isPlanted?: boolean };
+
+async function loadSource(source: string, baseDir: string, legacy: boolean): Promise<Source> {
   if (isBundled(source)) return loadDataset(source);
-  const given = await readPath(source, { baseDir });
-  const added = await addProbes(given.sessions, {});
+  const given = await readPath(source, { baseDir, legacy });
+  const added = await addProbes(given.sessions, { legacy });
   const dataset = { source, sessions: added.sessions, notes: [] };
   const editable =
     'To read and edit the probes, write them out with `context-evals import FILE --out mine.yaml`.';
@@ -50,24 +62,64 @@ async function loadSource(source: string, baseDir: string): Promise<Dataset> {
     ...credentialWarning(given.sessions),
     ...doubtsAbout(dataset),
   ];
-  return { ...dataset, notes };
+  return { ...dataset, notes, isLog: holdsLog(given), isPlanted: added.notes.length > 0 };
 }
 
+/** With no probes, only the recorded calls are left to measure. */
+const hasCalls = ({ messages }: Session): boolean =>
+  messages
+    .filter(({ role }) => role !== 'system')
+    .some(({ role }, index) => role === 'assistant' && index > 0);
+
+export interface Loaded {
+  sessions: Map<string, Session>;
+  /** The ids of the sessions that are not bundled. */
+  own: Set<string>;
+  /** Some source is a log. */
+  hasLog: boolean;
+  /** Some source was given probes. */
+  hasPlanted: boolean;
+  notes: string[];
+}
+
+/** With `legacy`, a baseline of the first release, the sessions are as that release made them. */
 export async function loadSessions(
   sources: string[],
-  baseDir: string,
-): Promise<{ sessions: Map<string, Session>; notes: string[] }> {
-  const loaded: Session[][] = [];
-  const notes = [];
-  for (const source of new Set(sources)) {
-    const dataset = await loadSource(source, baseDir);
-    if (dataset.notes.length > 0) notes.push(`${basename(source)}: ${dataset.notes.join(' ')}`);
-    loaded.push(dataset.sessions.filter(({ probes }) => probes.length > 0));
+  { baseDir, mode, legacy }: { baseDir: string; mode: Mode; legacy?: Baseline },
+): Promise<Loaded> {
+  const datasets: Source[] = [];
+  for (const source of new Set(sources))
+    datasets.push(await loadSource(source, baseDir, Boolean(legacy)));
+  const unique = withUniqueIds(
+    datasets.flatMap(({ source, sessions }) =>
+      sessions.filter(
+        (session) =>
+          session.probes.length > 0 ||
+          (!isBundled(source) && mode === 'replay' && hasCalls(session)),
+      ),
+    ),
+  );
+  const all = legacy ? withoutNewcomers(unique.sessions, legacy) : unique.sessions;
+  // A session may have been renamed, so it is known by its probes.
+  const bundled = new Set(
+    datasets.flatMap(({ source, sessions }) =>
+      isBundled(source) ? sessions.map(({ probes }) => probes) : [],
+    ),
+  );
+  if (all.length > 0) {
+    return {
+      sessions: new Map(all.map((session) => [session.id, session])),
+      own: new Set(all.flatMap(({ id, probes }) => (bundled.has(probes) ? [] : id))),
+      hasLog: datasets.some(({ isLog }) => isLog),
+      hasPlanted: datasets.some(({ isPlanted }) => isPlanted),
+      notes: [
+        ...datasets.flatMap(({ source, notes }) =>
+          notes.length > 0 ? `${basename(source)}: ${notes.join(' ')}` : [],
+        ),
+        ...unique.notes,
+      ],
+    };
   }
-  const unique = withUniqueIds(loaded.flat());
-  notes.push(...unique.notes);
-  const sessions = new Map(unique.sessions.map((session) => [session.id, session]));
-  if (sessions.size > 0) return { sessions, notes };
   throw new InputError({
     place: sources.join(', '),
     cause: 'there is nothing to ask.',

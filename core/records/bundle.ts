@@ -3,6 +3,7 @@ import type { Probe } from '../dataset.ts';
 import type { Message, Usage } from '../message.ts';
 import type { PriceSheet } from '../pricing/prices.ts';
 import type { Bill } from './bill.ts';
+import type { InstructionRecord } from './instructions.ts';
 import type { NeedsRecord } from './needs.ts';
 import type { Trace } from './trace.ts';
 
@@ -53,7 +54,7 @@ export interface Bundle {
   loss?: Loss;
   /** Where the model had a tool to fetch with: it fetched a fact that the first request lacked. */
   retrieved?: boolean;
-  /** What was retrieved or read back for this probe. */
+  /** What the preset added to this probe's requests, or its tools read back. */
   retrievedTokens?: number;
   /** The first request. A number stands for that message of the session. */
   request: (number | Message)[];
@@ -108,6 +109,10 @@ export interface Replay {
   turns?: LiveTurn[];
   /** In mode `replay` alone, which is the one that makes the recorded calls. */
   needs?: NeedsRecord;
+  /** Likewise, and only where the user gave any. */
+  instructions?: InstructionRecord[];
+  /** What the preset added to the first request of each turn, in all. The trace has it already. */
+  retrievedTokens?: number;
   /** The largest request, in the tokens of the run's model. */
   peakContext: number;
   /** Calls whose request was not the previous one with messages added. */
@@ -129,6 +134,8 @@ export interface Manifest {
   judge?: string;
   mode: Mode;
   window: number;
+  /** Set where the run read a log or planted facts, which the first release did otherwise. */
+  edition?: number;
   prices: PriceSheet[];
   trials: number;
   /** `ownTools` marks a preset that chooses its tools or its search. `settings` has all that it was given. */

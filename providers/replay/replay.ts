@@ -3,8 +3,10 @@ import { type Message, sharedPrefix } from '../../core/message.ts';
 import { hiddenPrefix } from '../../core/pricing/hidden-prefix.ts';
 import { TraceRecorder } from '../../core/pricing/trace-recorder.ts';
 import { type Replay, RUN_VERSION } from '../../core/records/bundle.ts';
+import { clientSummaries, recordingWarnings } from '../controls/as-recorded.ts';
 import { FactIndex } from '../facts/fact-index.ts';
 import { LossTracker } from '../facts/loss-tracker.ts';
+import { InstructionTracker } from '../instructions/instruction-tracker.ts';
 import { LiveTurns } from '../live/live-turns.ts';
 import { toolsOf } from '../live/toolbox.ts';
 import { NeedsTracker } from '../needs/needs-tracker.ts';
@@ -49,6 +51,10 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
   const context = new WatchedContext(trial, new LossTracker(indexOf(session)), account);
   if (run.mode === 'replay') context.needs = new NeedsTracker(needsOf(session.messages));
 
+  const isRecording = preset.builtIn === 'as_recorded';
+  const summaries = isRecording && run.mode === 'replay' ? clientSummaries(session) : undefined;
+  if (isRecording) for (const warning of recordingWarnings(session)) account.warnings.add(warning);
+
   const probed = Map.groupBy(probes, ({ after }) => after);
   const snapshots = new Map<Probe, WatchedContext>();
   // An assistant's greeting before anything else is scripted, and no call.
@@ -57,18 +63,23 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
   let peakContext = 0;
   let rewrites = 0;
   let fault: Fault | undefined;
+  const instructions = run.mode === 'replay' ? new InstructionTracker(session) : undefined;
   const live = run.mode === 'live' ? new LiveTurns() : undefined;
   const noteCall = (messages: readonly Message[], reply: Message): void => {
     const size = context.sizeOf(messages);
     peakContext = Math.max(peakContext, size);
     context.checkFit(size);
     context.needs?.noteRequest(messages);
+    instructions?.noteRequest(messages);
     if (sharedPrefix(previous, messages) < previous.length) rewrites++;
     recorder.record({ purpose: 'agent', tools, ...when(), messages, reply });
     previous = messages;
   };
   try {
     for (const [index, message] of session.messages.entries()) {
+      const reply = summaries?.get(index);
+      if (reply)
+        recorder.record({ purpose: 'summary', tools, ...when(), messages: context.current, reply });
       if (run.mode === 'replay' && message.role === 'assistant' && index > opening)
         noteCall(await context.next(), message);
       if (!live || message.role === 'user' || message.role === 'system') {
@@ -94,6 +105,8 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
     fired: context.changes > 0,
     turns: live?.turns,
     needs: context.needs?.record(fault?.status ?? 'ok'),
+    instructions: instructions?.record(),
+    retrievedTokens: context.retrievedTokens,
     trace: recorder.trace,
     peakContext,
     rewrites,

@@ -6,6 +6,8 @@ import type { Manifest } from '../../core/records/bundle.ts';
 import { readStored } from '../../core/records/stored.ts';
 import { type Cell, headlineOf, isScored, measure, type SavedRun } from '../saved-run.ts';
 import { groups, mean } from '../stats/rate.ts';
+import { needsLead } from '../stats/served.ts';
+import { servedCallsOf } from './served-checks.ts';
 
 const VERSION = 1;
 
@@ -21,12 +23,24 @@ const schema = z.object({
   model: z.string(),
   judge: z.string().optional(),
   mode: z.string(),
+  /** The run's own. Without it, a run against this baseline does as the first release did. */
+  edition: z.number().optional(),
   /** Each session's fingerprint. */
   sessions: z.record(z.string(), z.string()),
   /** By preset, the sessions that overflowed. */
   overflows: z.record(z.string(), z.array(z.string())),
   /** By preset, session and probe: the headline result, averaged over trials. Null is unknown. */
   results: z.record(z.string(), z.record(z.string(), z.record(z.string(), z.number().nullable()))),
+  /** Only where needs lead. A baseline without it gates on `results` alone. */
+  served: z
+    .record(
+      z.string(),
+      z.record(
+        z.string(),
+        z.object({ calls: z.number(), missed: z.record(z.string(), z.number()) }),
+      ),
+    )
+    .optional(),
 });
 export type Baseline = z.infer<typeof schema>;
 
@@ -45,7 +59,8 @@ export function gated(cell: Cell, manifest: Manifest): number | null {
   return hit === undefined ? measure(cell, 'recall') : Number(hit);
 }
 
-export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
+export function baselineOf(run: SavedRun): Baseline {
+  const { manifest, cells, replays } = run;
   const result = (trials: Cell[]): number | null => {
     const known = trials.flatMap((cell) => gated(cell, manifest) ?? []);
     return known.length > 0 ? mean(known) : null;
@@ -57,6 +72,7 @@ export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
     model: manifest.model,
     ...(manifest.judge && { judge: manifest.judge }),
     mode: manifest.mode,
+    ...(manifest.edition && { edition: manifest.edition }),
     sessions: Object.fromEntries(manifest.sessions.map(({ id, fingerprint }) => [id, fingerprint])),
     overflows: nest(
       [...cells, ...replays].filter(({ status }) => status === 'overflow'),
@@ -71,6 +87,7 @@ export function baselineOf({ manifest, cells, replays }: SavedRun): Baseline {
       ({ preset }) => preset,
       (own) => nest(own, ({ session }) => session, byProbe),
     ),
+    ...(needsLead(manifest) && { served: servedCallsOf(run) }),
   };
 }
 
@@ -98,10 +115,23 @@ export function readBaseline(path: string): Baseline {
   throw new InputError({ place: path, cause, remedy: `Write one with: ${updateHint('FILE')}` });
 }
 
+/** The way out, where a run had today's defaults and its baseline may have had the first release's. */
+export function editionRemedy(
+  baseline: Baseline,
+  manifest: Manifest,
+  path: string,
+): string | undefined {
+  const isRelated = manifest.sessions.some(({ id }) => Object.hasOwn(baseline.sessions, id));
+  if (baseline.edition || !manifest.edition || !isRelated) return undefined;
+  return `The baseline dates from before a log's reading, planted facts and defaults changed. Repeat the \`context-evals run\` command with --baseline ${path} added, which runs as the baseline did, and gates. Or replace it: ${updateHint(path)}`;
+}
+
 /** Refuses a baseline whose results say nothing about this run's. */
 export function checkComparable(baseline: Baseline, manifest: Manifest, path: string): void {
   const refuse = (cause: string): never => {
-    const remedy = `Run as the baseline was run, or run without it and replace it: ${updateHint(path)}`;
+    const remedy =
+      editionRemedy(baseline, manifest, path) ??
+      `Run as the baseline was run, or run without it and replace it: ${updateHint(path)}`;
     throw new InputError({ place: path, cause, remedy });
   };
   for (const key of ['model', 'judge', 'mode'] as const) {
@@ -110,7 +140,9 @@ export function checkComparable(baseline: Baseline, manifest: Manifest, path: st
         `the baseline's ${key} is ${baseline[key] ?? 'none'}, and this run's is ${manifest[key] ?? 'none'}.`,
       );
   }
-  for (const { id, fingerprint } of manifest.sessions) {
+  for (const { id, fingerprint, probes } of manifest.sessions) {
+    // A baseline of planted facts alone has nothing to say of a session without any.
+    if (!baseline.served && probes.length === 0 && !Object.hasOwn(baseline.sessions, id)) continue;
     if (baseline.sessions[id] === fingerprint) continue;
     const how = Object.hasOwn(baseline.sessions, id) ? 'has changed' : 'is not in it';
     refuse(`the baseline is of another dataset: session "${id}" ${how}.`);
