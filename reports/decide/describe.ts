@@ -14,7 +14,7 @@ export interface Constraint {
   maxContext?: number;
 }
 
-/** What a turn costs on the first price sheet. Where needs lead, that includes the price of misses. */
+/** A turn's cost on the first price sheet, with what probes add and, where needs lead, the price of misses. */
 export function costOf({ costs: [cost] }: PresetSummary, lead: Lead): number | null {
   const usd = lead === 'served' ? cost?.ranked?.withMisses?.perTurnUsd : cost?.perTurnUsd;
   return typeof usd === 'number' ? usd + (cost?.probeUsd ?? 0) : null;
