@@ -14,7 +14,7 @@ export interface Constraint {
   maxContext?: number;
 }
 
-/** What a turn costs on the first price sheet. That includes what it adds for probes and, where needs lead, the price of misses. */
+/** A turn's cost on the first price sheet, with what probes add and, where needs lead, the price of misses. */
 export function costOf({ costs: [cost] }: PresetSummary, lead: Lead): number | null {
   const usd = lead === 'served' ? cost?.ranked?.withMisses?.perTurnUsd : cost?.perTurnUsd;
   return typeof usd === 'number' ? usd + (cost?.probeUsd ?? 0) : null;
@@ -39,9 +39,9 @@ export function describeConstraint(
 function describePrice(preset: PresetSummary, lead: Lead): string {
   const [cost, [sheet]] = [costOf(preset, lead), preset.costs];
   if (cost === null || !sheet) return `with requests of up to ${whole(preset.peakContext)} tokens`;
-  const { ranked, shared, prices, probeUsd = 0 } = sheet;
+  const { ranked, shared, prices } = sheet;
   const [low = 0, high = 0] = lead === 'served' ? (ranked?.withMisses?.range ?? []) : [];
-  const misses = high > low ? `, misses included (${dollars(low + probeUsd)} to ${dollars(high + probeUsd)})` : '';
+  const misses = high > low ? `, misses included (${dollars(low)} to ${dollars(high)})` : '';
   const over =
     ranked && ranked.sessions !== shared?.sessions
       ? ` over ${counted(ranked.sessions, 'session')}`
