@@ -34,8 +34,7 @@ export function servedRows({ presets, prices }: Summary, label = marked): Rows {
       overflows: ({ overflows }) => whole(overflows),
     }),
     ...(prices.length > 0 && {
-      'per turn': (preset) => money(preset, costOf(preset)?.perTurnUsd),
-      '+ misses': (preset) => money(preset, costOf(preset)?.withMisses?.perTurnUsd),
+      'with misses': (preset) => money(preset, costOf(preset)?.withMisses?.perTurnUsd),
       range: (preset) => rangeText(costOf(preset)),
     }),
   });
@@ -49,12 +48,12 @@ export function servedRows({ presets, prices }: Summary, label = marked): Rows {
 /** How to read `servedRows`. */
 export function servedNotes({ presets, prices }: Summary): string[] {
   const [recorded, oracle] = ['as_recorded', 'oracle'].map((wanted) =>
-    presets.find((preset) => preset.builtIn === wanted && !isIdle(preset)),
+    presets.find((preset) => preset.builtIn === wanted),
   );
-  const gap = oracle?.needs?.againstRecency;
+  const gap = oracle?.fits && !isIdle(oracle) && oracle.needs?.againstRecency;
   const faults = presets.filter(({ faults }) => faults > 0);
   return [
-    `Served: of the calls that reused older text word for word, those whose request still held all of it.${prices[0] ? ` Costs are on ${prices[0].id}; "+ misses" adds an estimate for fetching that text again.` : ''}`,
+    `Served: of the calls that reused older text word for word, those whose request still held all of it.${prices[0] ? ` "with misses" is a turn on ${prices[0].id}, plus an estimate for fetching missed text again.` : ''}`,
     recorded &&
       `${recorded.name} is what the client sent. It is not ranked: the agent could only reuse what was left to it, so it looks perfect.`,
     oracle &&
@@ -115,7 +114,7 @@ function missRows(summary: Summary, facet: keyof typeof MISS_FACETS): Rows {
     ['Preset', 'needs missed', ...kinds],
     ...presets.map(({ preset, needs, met, counts }) => [
       marked(preset),
-      `${whole(needs - met)} of ${whole(needs)}`,
+      `${whole(needs - met)} of ${whole(needs)}${preset.overflows ? ', overflows included' : ''}`,
       ...kinds.map((kind) => whole(counts.get(kind) ?? 0)),
     ]),
   ];
