@@ -44,7 +44,7 @@ it.each([
   chain(clearing, { history_retrieval: { turns: 1, matches: 1 } }),
   chain(clearing, { selective_deletion: { keep: 2 } }, { user_profile: {} }),
 ])('%s sends what the harness measured, also from JSON', async (name, presets) => {
-  const windows = name === 'hybrid' ? [2000, 6000, 20_000] : [1e6, 1e6, 40_000];
+  const windows = ['hybrid', 'recency'].includes(name) ? [2000, 6000, 20_000] : [1e6, 1e6, 40_000];
   let fired = false;
   const property = fc.asyncProperty(
     presets,

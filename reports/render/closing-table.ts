@@ -144,7 +144,7 @@ export function retrievalNotes({ presets }: Summary): string[] {
       ? ` It is ranked at ${dollars(cost.probeUsd)} a turn more for that.`
       : '';
     const flag =
-      (cost?.probeUsd ?? 0) > (cost?.perTurnUsd ?? 0)
+      (cost?.probeUsd ?? 0) > (cost?.perTurnUsd ?? Infinity)
         ? ' That is more than its turns cost: it treats probes unlike the rest of the session.'
         : '';
     return [
