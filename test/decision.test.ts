@@ -7,6 +7,7 @@ import { parse } from 'yaml';
 import { dataset, smallSession } from './support/conversations.ts';
 import { project, ROOT, sharedRun } from './support/project.ts';
 import { serve } from './support/serve.ts';
+import { assistant, call, result, user } from './support/vendor-fixtures.ts';
 
 const onPath = (...names) =>
   names
@@ -137,6 +138,27 @@ it('tune chooses on one half, reports on the other, and writes a preset that run
   expect(
     (await cli(['run', 'd.json', '--presets', 't/preset.yaml', '--window', '4000'])).stdout,
   ).toMatch(/ 100% /);
+});
+
+it('tune holds served calls to the floor where sessions have needs, and no probes', async () => {
+  const needy = (id) => ({
+    id,
+    probes: [],
+    messages: [
+      ...smallSession(id, { turns: 6 }).messages,
+      user('Verify the release.'),
+      assistant(null, call('last', 'verify', '{"checksum":"zq-77120"}')),
+      result('last', 'Verified.'),
+      assistant('Done.'),
+    ],
+  });
+  const { cli, json } = project({ 'd.json': dataset(needy('a'), needy('b')) });
+  const { code, stdout } = await cli(['tune', 'd.json', '--min-recall', '1', '--out', 't']);
+  expect([code, stdout]).toEqual([0, expect.stringContaining('applies to served calls')]);
+  const { presets, recommendation } = json('t/first/summary.json');
+  const served = Object.fromEntries(presets.map(({ name, served }) => [name, served.value]));
+  expect([served[recommendation.preset], served['sliding_window-10']]).toEqual([1, 0]);
+  expect(stdout).toContain('- recency serves 100% of 1 call');
 });
 
 it('tune says when nothing qualifies', async () => {
