@@ -118,7 +118,7 @@ describe('served calls', () => {
   it('are written out with every miss as text, and none for a session that failed', async () => {
     const text = '=cmd|<img src=x>\u001b[2J';
     const { dir } = project({});
-    await writeReports(
+    const summary = await writeReports(
       runOf({ hybrid: (id) => ({ missed: [4], text, ...(id === 'b' && { status: 'error' }) }) }),
       dir,
     );
@@ -135,6 +135,7 @@ describe('served calls', () => {
     expect(sessions[0]).toMatchObject({ needy_calls: '10', served_calls: '9', needs_met: '9' });
     expect(Number(sessions[0].refetch_usd)).toBeGreaterThan(0);
     expect(sessions[1]).toMatchObject({ needy_calls: '', served_calls: '', refetch_usd: '' });
+    expect(closingTable(summary)).toContain('"=cmd|<img src=x> [2J" (read, 7 calls before)');
     for (const page of ['analysis.md', 'report.html'].map(read)) {
       expect(page).toContain('call 4 of a');
       expect(page).not.toContain('<img src=x>');

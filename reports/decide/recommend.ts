@@ -145,6 +145,16 @@ export function recommend(
       `${rival.name} ${describePreset(rival, headline)}, which is too close to call: ${closeCall(difference)}.`,
     );
   }
+  const [top] = qualified.toSorted(byRecall);
+  if (
+    best === bar &&
+    constraint.minRecall === undefined &&
+    top?.needs?.againstRecency &&
+    value(top) > value(best)
+  )
+    caveats.push(
+      `${top.name} serves a little more, for no less: ${describeDifference(top.needs.againstRecency)}.`,
+    );
   if (!priced)
     caveats.push(
       'There is no session cost here, and with prompt caching the smaller preset is often the dearer.',

@@ -3,9 +3,11 @@ import { UNKNOWN_PRICES } from '../../core/pricing/prices.ts';
 import { dollars, intervalText, percent, rateText, whole, wrap } from '../format.ts';
 import type { Agreement } from '../stats/agreement.ts';
 import { billNotes } from '../stats/bills.ts';
-import { isIdle, type PresetCost, type PresetSummary } from '../stats/preset-summary.ts';
+import type { PresetCost } from '../stats/preset-cost.ts';
+import { isIdle, type PresetSummary } from '../stats/preset-summary.ts';
 import type { Summary } from '../summary.ts';
-import { missNote, servedNotes, servedRows } from './needs-tables.ts';
+import { missNotes } from './miss-tables.ts';
+import { servedNotes, servedRows } from './needs-tables.ts';
 import { liveRows, questionRows } from './tool-tables.ts';
 
 const WIDTH = 100;
@@ -174,7 +176,7 @@ function agreementNote({ rubric, graders, n, agreement, kappa }: Agreement): str
 export function closingTable(summary: Summary): string {
   const onNeeds = summary.lead === 'served';
   const notes = [
-    ...(onNeeds ? [...servedNotes(summary), ...missNote(summary)] : []),
+    ...(onNeeds ? [...servedNotes(summary), ...missNotes(summary)] : []),
     ...resultNotes(summary, '*', ...(summary.languageModel ? [] : [READER_NOTE])),
     ...billNotes(summary.bills),
     ...summary.agreements.map(agreementNote),

@@ -7,6 +7,10 @@ import { groups, mean, type Observation, type Rate, rateOf, sum } from './rate.t
 const AGE_EDGES = [5, 20, 60];
 export const AGES = ['up to 5', '6 to 20', '21 to 60', 'over 60'] as const;
 
+const EXAMPLES = 3;
+
+export type Example = Miss & { session: string };
+
 export interface NeedsSummary {
   /** Counts are of one trial: the mean, where there are several. */
   needs: number;
@@ -16,6 +20,7 @@ export interface NeedsSummary {
   againstFullHistory: Difference | null;
   /** By how many calls ago the text was last seen, by who wrote it, and by the tool that returned it. */
   misses: Record<'age' | 'source' | 'tool', Record<string, number>>;
+  examples: Example[];
 }
 
 export const needsLead = ({ sessions }: Manifest): boolean => sessions.some(({ needy }) => needy);
@@ -72,6 +77,18 @@ export function compareServed(run: SavedRun, preset: string, reference: string):
   );
 }
 
+/** From calls spread over the run. The misses after an overflow say nothing of what a preset drops. */
+function examplesOf(run: SavedRun, preset: string): Example[] {
+  const misses = needyReplays(run, preset).flatMap(({ session, needs }) =>
+    needs.misses
+      .filter(({ lostBy }) => lostBy !== 'overflow')
+      .map((miss) => ({ session, ...miss })),
+  );
+  const calls = groups(misses, ({ session, call }) => `${call} ${session}`);
+  const step = Math.ceil(calls.length / EXAMPLES);
+  return calls.filter((_, index) => index % step === 0).map(([first]) => first);
+}
+
 export function needsSummary(
   run: SavedRun,
   { name, builtIn }: Manifest['presets'][number],
@@ -106,5 +123,6 @@ export function needsSummary(
       source: by(({ source }) => source),
       tool: by(({ tool }) => tool),
     },
+    examples: examplesOf(run, name),
   };
 }
