@@ -4,6 +4,7 @@ import { counting } from './counting.ts';
 import { importing } from './importing.ts';
 import type { Figure } from './measure.ts';
 import { modes } from './modes.ts';
+import { needs } from './needs.ts';
 import { runtime } from './runtime.ts';
 import { scaling } from './scaling.ts';
 import { memory, suite } from './suite.ts';
@@ -18,6 +19,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   scaling,
   memory,
   modes,
+  needs,
   import: importing,
 };
 

@@ -18,7 +18,15 @@ const VOWELS = [...'aeiou'];
 const ENDINGS = [...'nrlkxm'];
 const LETTERS = [...'BCDFGHJKLMNPQRSTVWXZ'];
 
-export function createInventor(sessionText: string | string[], random: Random): Inventor {
+/** The length of the shortest value that counts as reused. */
+const SHORTEST_REUSED = 6;
+
+/** No code or slug holds a value from `quoted`, since it would then pass for that value's source. */
+export function createInventor(
+  sessionText: string | string[],
+  random: Random,
+  quoted = '',
+): Inventor {
   // Commas go because "48,213" counts as a mention of 48213. Bytes keep this copy out of the heap.
   const texts = [...new Set([sessionText].flat())].map((text) =>
     Buffer.from(text.toLowerCase().replace(/,/g, '')),
@@ -47,11 +55,20 @@ export function createInventor(sessionText: string | string[], random: Random): 
     }
   };
   const name = (): string => word().replace(/^./, (first) => first.toUpperCase());
+  const unquoted = (make: () => string) => (): string => {
+    for (;;) {
+      const made = make();
+      const parts = [...made.slice(SHORTEST_REUSED - 1)].map((_, at) =>
+        made.slice(at, at + SHORTEST_REUSED),
+      );
+      if (!parts.some((part) => quoted.includes(part))) return made;
+    }
+  };
   return {
     name,
     number,
-    code: () => `${random.pick(LETTERS)}${random.pick(LETTERS)}-${number()}`,
-    slug: () => `${word()}-${number()}`,
+    code: unquoted(() => `${random.pick(LETTERS)}${random.pick(LETTERS)}-${number()}`),
+    slug: unquoted(() => `${word()}-${number()}`),
     person: () => `${name()} ${name()}`,
   };
 }

@@ -1,3 +1,4 @@
+import { callStrings } from '../../core/call-strings.ts';
 import type { Message } from '../../core/message.ts';
 
 /** A reused line has 15 letters or more, so at least this many stand on one side of any cut. */
@@ -7,15 +8,7 @@ const squeezed = (text: string): string => text.replace(/\s+/g, '');
 
 /** The strings in all the calls' arguments, without blanks. */
 export function quotedIn(messages: readonly Message[]): string {
-  const strings: string[] = [];
-  for (const { function: call } of messages.flatMap(({ tool_calls = [] }) => tool_calls)) {
-    try {
-      JSON.parse(call.arguments, (_, value) => typeof value === 'string' && strings.push(value));
-    } catch {
-      strings.push(call.arguments);
-    }
-  }
-  return strings.map(squeezed).join('\n');
+  return messages.flatMap(callStrings).map(squeezed).join('\n');
 }
 
 function splitsQuote(text: string, cut: number, quoted: string): boolean {

@@ -44,10 +44,11 @@ export function plantFacts(
   const texts = [JSON.stringify(tools), ...messages.map(textOf)];
   // Seeded by content, so that renaming or reordering files leaves a baseline's probes as they are.
   const random = seededRandom(`${seed}:${fingerprintLines(texts)}`);
+  const quoted = legacy ? '' : quotedIn(messages);
   const plot: Plot = {
     messages,
     random,
-    invent: createInventor(texts, random),
+    invent: createInventor(texts, random, quoted),
     insertions: [],
     legacy,
   };
@@ -61,7 +62,6 @@ export function plantFacts(
   if (count === undefined && facts > 2 && random.next() < 0.5) drafts.push(plantLure(plot));
   const after = messages.length - 1;
   const insertions = Map.groupBy(plot.insertions, ({ index }) => index);
-  const quoted = legacy ? '' : quotedIn(messages);
   return {
     ...session,
     messages: messages.map((message, index) =>

@@ -1,3 +1,4 @@
+import { callStrings } from '../../core/call-strings.ts';
 import type { Message } from '../../core/message.ts';
 import type { Need } from '../../core/records/needs.ts';
 
@@ -9,28 +10,9 @@ const EDGES = /^[_./@#:-]+|(?<![_./@#:-])[_./@#:-]+$/g;
 
 const folded = (text: string): string => text.replace(/[^\S\n]{2,}|[^\S\n ]/g, ' ');
 
-/** The strings in a message's calls. Arguments that are not JSON count as one. */
-function argumentsOf({ tool_calls = [] }: Message): string[] {
-  const strings: string[] = [];
-  for (const { function: call } of tool_calls) {
-    const left: unknown[] = [];
-    try {
-      left.push(JSON.parse(call.arguments));
-    } catch {
-      left.push(call.arguments);
-    }
-    for (const value of left) {
-      if (typeof value === 'string') strings.push(value);
-      else if (typeof value === 'object' && value)
-        for (const item of Object.values(value)) left.push(item);
-    }
-  }
-  return strings;
-}
-
 /** All of a message that a later call could reuse, with runs of blanks folded. */
 export const reusableText = (message: Message): string =>
-  folded([message.content ?? '', ...argumentsOf(message)].join('\n'));
+  folded([message.content ?? '', ...callStrings(message)].join('\n'));
 
 function isLine(text: string): boolean {
   return (
@@ -47,7 +29,7 @@ function isValue(text: string): boolean {
 
 /** What a reply's calls may have taken from earlier: long lines, and values such as ids, names and paths. */
 export function candidatesOf(reply: Message): Candidate[] {
-  const text = folded(argumentsOf(reply).join('\n'));
+  const text = folded(callStrings(reply).join('\n'));
   const lines = text
     .split('\n')
     .map((line) => line.trim())

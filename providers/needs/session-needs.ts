@@ -4,6 +4,7 @@ import type { Need } from '../../core/records/needs.ts';
 import { toolNameAt } from '../../strategies/cuts.ts';
 import { candidatesOf, reusableText } from './candidates.ts';
 
+const NONE: ReadonlySet<string> = new Set();
 const SOURCES = { user: 'user', tool: 'tool', assistant: 'agent' } as const;
 
 /** The needs of a recording, by the call that has them. */
@@ -37,7 +38,8 @@ function findNeeds(messages: readonly Message[]): Map<number, Need[]> {
           {
             call,
             kind,
-            text,
+            // A copy, since a slice would keep all of the call's arguments in memory.
+            text: structuredClone(text),
             message: at,
             source: SOURCES[holder.role],
             age,
@@ -46,7 +48,10 @@ function findNeeds(messages: readonly Message[]): Map<number, Need[]> {
         ];
       });
       const lines = own.flatMap(({ kind, text }) => (kind === 'line' ? text : [])).join('\n');
-      const distinct = own.filter(({ kind, text }) => kind === 'line' || !lines.includes(text));
+      const inLines = search.foundIn(lines);
+      const distinct = own.filter(
+        ({ kind, text }) => kind === 'line' || !inLines.has(ids.get(text) as number),
+      );
       if (distinct.length > 0) needs.set(call, distinct);
       previousReply = index;
     }
@@ -62,24 +67,28 @@ function findNeeds(messages: readonly Message[]): Map<number, Need[]> {
 /** A session's needs, and which of their texts any message holds. Only the harness has one. */
 export class SessionNeeds {
   readonly byCall: ReadonlyMap<number, Need[]>;
-  readonly #search: TextSearch | undefined;
+  /** The texts that each spelling stands for. */
+  readonly #spellings = new Map<string, string[]>();
+  readonly #search: TextSearch;
   readonly #held = new WeakMap<Message, ReadonlySet<string>>();
 
   constructor(messages: readonly Message[]) {
     this.byCall = findNeeds(messages);
-    const texts = new Set([...this.byCall.values()].flat().map(({ text }) => text));
-    if (texts.size > 0) this.#search = new TextSearch([...texts]);
+    for (const text of new Set([...this.byCall.values()].flat().map((need) => need.text))) {
+      // A preset that quotes a call gives its arguments as JSON, which a model reads as it does the call.
+      for (const spelling of new Set([text, JSON.stringify(text).slice(1, -1)]))
+        this.#spellings.set(spelling, [...(this.#spellings.get(spelling) ?? []), text]);
+    }
+    this.#search = new TextSearch([...this.#spellings.keys()]);
   }
 
   heldBy(message: Message): ReadonlySet<string> {
     let held = this.#held.get(message);
     if (!held) {
-      const search = this.#search;
-      held = new Set(
-        [...(search?.foundIn(reusableText(message)) ?? [])].map(
-          (id) => search?.texts[id] as string,
-        ),
+      const texts = [...this.#search.foundIn(reusableText(message))].flatMap(
+        (id) => this.#spellings.get(this.#search.texts[id] as string) ?? [],
       );
+      held = texts.length > 0 ? new Set(texts) : NONE;
       this.#held.set(message, held);
     }
     return held;
