@@ -140,10 +140,9 @@ it('tune chooses on one half, reports on the other, and writes a preset that run
   ).toMatch(/ 100% /);
 });
 
-it('tune holds served calls to the floor where sessions have needs, and no probes', async () => {
+it('tune holds served calls to the floor where sessions have needs', async () => {
   const needy = (id) => ({
     id,
-    probes: [],
     messages: [
       ...smallSession(id, { turns: 6 }).messages,
       user('Verify the release.'),
