@@ -31,7 +31,10 @@ export class Column {
   readonly preset: Preset;
   readonly #run: Conditions;
   readonly #dir: string;
-  readonly #open = new Map<string, { replayed: Promise<Replayed>; waiting: Set<Row> }>();
+  readonly #open = new Map<
+    string,
+    { trial: Trial; replayed: Promise<Replayed>; waiting: Set<Row> }
+  >();
   /** The preset's first fault, until its smallest case is sought. */
   #failing: Failing | 'sought' | undefined;
 
@@ -63,23 +66,23 @@ export class Column {
     row: Row,
     { session, asked = session.probes, hasNeedsRow, trial: number }: SessionRequest,
   ): Promise<{ trial: Trial; replayed: Replayed; spentUsd: number | null }> {
-    const trial: Trial = { run: this.#run, preset: this.preset, session, trial: number };
-    trial.onFault = (failing) => {
-      this.#failing ??= failing;
-    };
     const key = `${number}/${session.id}`;
     let open = this.#open.get(key);
     const first = !open?.waiting.has(row);
     if (!open || first) {
+      const trial: Trial = { run: this.#run, preset: this.preset, session, trial: number };
+      trial.onFault = (failing) => {
+        this.#failing ??= failing;
+      };
       const waiting = new Set<Row>(hasNeedsRow ? [...asked, NEEDS] : asked);
-      open = { replayed: this.#replay(trial, asked), waiting };
+      open = { trial, replayed: this.#replay(trial, asked), waiting };
     }
     open.waiting.delete(row);
     if (open.waiting.size > 0) this.#open.set(key, open);
     else this.#open.delete(key);
 
     const replayed = await open.replayed;
-    return { trial, replayed, spentUsd: first ? replayed.record.spentUsd : 0 };
+    return { trial: open.trial, replayed, spentUsd: first ? replayed.record.spentUsd : 0 };
   }
 
   async #replay(trial: Trial, asked: Probe[]): Promise<Replayed> {

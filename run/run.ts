@@ -20,6 +20,7 @@ import { dryRun } from './dry-run.ts';
 import { manifestOf, needsRowsIn } from './manifest.ts';
 import { claimFolder } from './out-folder.ts';
 import { makePlan, openModels, type Plan } from './plan.ts';
+import { SessionRelease } from './session-release.ts';
 import { readSettings } from './settings.ts';
 
 /** A path as the user would type it. */
@@ -33,6 +34,7 @@ interface Started {
   manifest: Manifest;
   presets: Preset[];
   baseline?: string;
+  release: SessionRelease;
 }
 
 /** One evaluation, from its settings to its last words: `load`, `start`, the cells, then `finish`. */
@@ -77,7 +79,8 @@ export class Run {
     saveJson(dir, paths.manifest, manifest);
     for (const { id } of manifest.sessions)
       saveJson(dir, paths.conversation(id), { version: RUN_VERSION, ...plan.sessions.get(id) });
-    this.#started = { dir, manifest, presets, baseline };
+    const release = new SessionRelease(plan.sessions, keys, presets.length);
+    this.#started = { dir, manifest, presets, baseline, release };
     this.endWith(
       EXIT.fault,
       'The run did not finish. The same command carries on, from the response cache.',
@@ -106,6 +109,8 @@ export class Run {
     const { dir, manifest, presets, baseline } = this.#started;
     for (const preset of presets) closePreset(preset);
     saveJson(dir, paths.manifest, { ...manifest, finished: true });
+    // The reports read the conversations from the folder, and would hold each twice.
+    this.plan?.sessions.clear();
     const saved = loadRun(dir);
     const lines = [
       closingTable(await writeReports(saved, dir)),
@@ -134,7 +139,7 @@ export class Run {
 
   #askOf(column: Column, needsRows: ReadonlySet<string | undefined>): Ask {
     const plan = this.plan as Plan;
-    const { dir, manifest } = this.#started as Started;
+    const { dir, manifest, release } = this.#started as Started;
     const ids = new Map(manifest.sessions.map(({ id, probes }) => [id, probes]));
     return async (key, { repeatIndex, noCache, signal }) => {
       const session = plan.sessions.get(key.session);
@@ -153,6 +158,7 @@ export class Run {
         if (error instanceof InputError) this.#stop(`Stopped. ${error.message}`);
         throw error;
       });
+      release.noteDone(session.id);
       const path = 'replay' in cell ? paths.replay(cell.replay) : paths.bundle(cell.bundle);
       return { ...cell, model: plan.run.model.id, path: join(dir, path) };
     };

@@ -8,6 +8,12 @@ const LINE = { chars: 30, letters: 15 };
 const RUN = /[\p{L}\p{N}_./@#:-]+/gu;
 const EDGES = /^[_./@#:-]+|(?<![_./@#:-])[_./@#:-]+$/g;
 
+/** Codex edits through a patch, whose marks stand before a line and are no part of it. */
+const PATCH_MARKS = /^(?:[+-]|@@|\*{3} [\w ]+:)/gm;
+
+const unmarked = (text: string): string =>
+  text.includes('*** Begin Patch') ? text.replace(PATCH_MARKS, '') : text;
+
 const folded = (text: string): string => text.replace(/[^\S\n]{2,}|[^\S\n ]/g, ' ');
 
 /** All of a message that a later call could reuse, with runs of blanks folded. */
@@ -29,7 +35,7 @@ function isValue(text: string): boolean {
 
 /** What a reply's calls may have taken from earlier: long lines, and values such as ids, names and paths. */
 export function candidatesOf(reply: Message): Candidate[] {
-  const text = folded(callStrings(reply).join('\n'));
+  const text = folded(callStrings(reply).map(unmarked).join('\n'));
   const lines = text
     .split('\n')
     .map((line) => line.trim())

@@ -82,6 +82,11 @@ describe('finding needs', () => {
     ]).toEqual([[], [2], [], []]);
   });
 
+  it('reads a line of a patch without its mark', () => {
+    const patch = `*** Begin Patch\n*** Update File: src/tax/rates.ts\n@@\n-\t${LINE}\n*** End Patch`;
+    expect(textsOf(reusing(`src/tax/rates.ts\n${LINE}`, patch))).toEqual([LINE, 'tax/rates.ts']);
+  });
+
   it('reads arguments that are not JSON, and a command that is fenced in the text', () => {
     const before = reusing('AB1234 CD5678').slice(0, -2);
     const fenced = 'Not CD5678:\n```python\nCD5678\n```\n```bash\nrefund AB1234\n```';
