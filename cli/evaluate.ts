@@ -14,6 +14,9 @@ const PRIVATE = {
   PROMPTFOO_INSECURE_SSL: 'false',
 };
 
+// Left alone, V8 lets a heap reach four times what is live before it collects, and a replay is mostly garbage.
+const SMALL_HEAP = ['--heap-growing-percent=25', '--max-semi-space-size=16'];
+
 export interface EvaluateOptions {
   env: Record<string, string>;
   concurrency?: number;
@@ -34,7 +37,8 @@ export async function evaluate(
   const manifest = findPackageJSON('promptfoo', import.meta.url) as string;
   const bin = join(dirname(manifest), JSON.parse(readFileSync(manifest, 'utf8')).bin.promptfoo);
   const limit = concurrency ? ['--max-concurrency', String(concurrency)] : [];
-  const child = spawn(process.execPath, [bin, 'eval', '--no-table', '--config', config, ...limit], {
+  const args = [...SMALL_HEAP, bin, 'eval', '--no-table', '--config', config, ...limit];
+  const child = spawn(process.execPath, args, {
     stdio: quiet ? 'pipe' : 'inherit',
     env: { ...PRIVATE, ...process.env, ...env, CONTEXT_EVALS_PARENT_PID: String(process.pid) },
   });

@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../core/errors.ts';
 import { type Bundle, type Manifest, RUN_VERSION } from '../core/records/bundle.ts';
 import { paths, saveJson } from '../core/records/run-folder.ts';
@@ -159,6 +160,8 @@ export class Run {
         throw error;
       });
       release.noteDone(session.id);
+      // Offline, no cell waits for anything, and promptfoo's log would pile up unwritten.
+      await setImmediate();
       const path = 'replay' in cell ? paths.replay(cell.replay) : paths.bundle(cell.bundle);
       return { ...cell, model: plan.run.model.id, path: join(dir, path) };
     };

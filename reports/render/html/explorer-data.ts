@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { lostBy } from '../../../assertions/score.ts';
 import { findMentions } from '../../../core/matching/mentions.ts';
@@ -23,14 +24,18 @@ function excerpt(text: string, values: readonly string[]): string[] {
 
 /** All that the page shows of a cell, gzipped. Each message is stored once, however many requests hold it. */
 export function explorerData({ cells, conversations }: SavedRun): string {
-  const texts = new Map<string, number>();
+  // As bytes and by digest, since the texts joined as one string would take several times their size.
+  const texts: Buffer[] = [];
+  const byDigest = new Map<string, number>();
   const ids = new WeakMap<Message, number>();
   const idOf = (message: Message): number => {
     let id = ids.get(message);
     if (id === undefined) {
-      const text = `${message.role}\n${textOf(message)}`;
-      id = texts.get(text) ?? texts.size;
-      texts.set(text, id);
+      const text = JSON.stringify(`${message.role}\n${textOf(message)}`);
+      const digest = hash('sha256', text, 'base64');
+      id =
+        byDigest.get(digest) ?? texts.push(Buffer.from(texts.length > 0 ? `,${text}` : text)) - 1;
+      byDigest.set(digest, id);
       ids.set(message, id);
     }
     return id;
@@ -59,9 +64,9 @@ export function explorerData({ cells, conversations }: SavedRun): string {
       request: cell.request.map((item) => idOf(typeof item === 'number' ? at(item) : item)),
     };
   });
-  return gzipSync(JSON.stringify({ details, messages: [...texts.keys()] }), { level: 3 }).toString(
-    'base64',
-  );
+  const head = Buffer.from(`{"details":${JSON.stringify(details)},"messages":[`);
+  const json = Buffer.concat([head, ...texts, Buffer.from(']}')]);
+  return gzipSync(json, { level: 3 }).toString('base64');
 }
 
 function markOf(cell: Cell, { manifest }: SavedRun): [symbol: string, meaning: string] {
