@@ -15,7 +15,7 @@ const PRIVATE = {
 };
 
 // Left alone, V8 lets a heap reach four times what is live before it collects, and a replay is mostly garbage.
-const SMALL_HEAP = ['--heap-growing-percent=25', '--max-semi-space-size=16'];
+const SMALL_HEAP = ['--heap-growing-percent=15', '--max-semi-space-size=16'];
 
 export interface EvaluateOptions {
   env: Record<string, string>;
