@@ -113,7 +113,7 @@ test('gives the same sessions and notes as if nothing were let go', async () => 
     { role: 'user', content: `Why is data:image/png;base64,${DATA}BB= blank?` },
   ];
   const path = save('media.jsonl', messages.map((message) => JSON.stringify(message)).join('\n'));
-  expect(await readAnyFile(path)).toEqual(importTranscript(readSourceFile(path)));
+  expect(await readAnyFile(path)).toEqual({ ...importTranscript(readSourceFile(path)), raw: true });
 });
 
 test('shares repeated text, however long', () => {

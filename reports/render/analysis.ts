@@ -214,7 +214,7 @@ export function analysis(run: SavedRun, summary: Summary): string {
         textTable(servedRows(summary)),
         ...servedNotes(summary).map((note) => plain(note, 1000)),
       ),
-    ...needsDetails(summary).map(([title, rows]) => section(title, textTable(rows))),
+    ...needsDetails(run, summary).map(([title, rows]) => section(title, textTable(rows))),
     (summary.sessions > 0 || summary.judge) && results(summary),
     billSection(summary.bills),
     section(againstTitle(summary), textTable(differenceRows(summary))),

@@ -1,10 +1,12 @@
 import { counted } from '../../core/counted.ts';
 import { dollars, intervalText, points, type Rows, rateText, rowsOf, whole } from '../format.ts';
+import type { SavedRun } from '../saved-run.ts';
 import type { ComparedCost } from '../stats/compared-cost.ts';
 import { isIdle, type PresetSummary } from '../stats/preset-summary.ts';
 import { isControl } from '../stats/served.ts';
 import type { Summary } from '../summary.ts';
 import { marked, ranked, verdictText } from './decision-tables.ts';
+import { instructionDetails } from './instruction-tables.ts';
 import { missTables } from './miss-tables.ts';
 
 const rangeText = (cost: ComparedCost | null | undefined): string =>
@@ -90,11 +92,12 @@ function missPriceRows(summary: Summary): Rows {
 }
 
 /** The tables under the leading one, by title. */
-export function needsDetails(summary: Summary): [title: string, rows: Rows][] {
-  if (summary.lead !== 'served') return [];
+export function needsDetails(run: SavedRun, summary: Summary): [title: string, rows: Rows][] {
+  if (summary.lead !== 'served') return instructionDetails(run, summary);
   return [
     ['Against recency', againstRecencyRows(summary)],
     ['The price of misses', missPriceRows(summary)],
     ...missTables(summary),
+    ...instructionDetails(run, summary),
   ];
 }

@@ -195,7 +195,7 @@ ${section(
 ${onNeeds ? served(summary) : results(summary)}`,
   'Up and to the left is better. Vertical lines are 95% intervals, and the dashed line is the frontier. A hollow point cannot be recommended.',
 )}
-${needsDetails(summary).map(([title, given]) => rows(title, given))}
+${needsDetails(run, summary).map(([title, given]) => rows(title, given))}
 ${section(summary.probes > 0 ? 'Planted facts' : 'Size and cost', onNeeds && results(summary))}
 ${rows(againstTitle(summary), differenceRows(summary))}
 ${timelines(run, summary)}
