@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { finished } from 'node:stream/promises';
-import { createGunzip, createZstdDecompress, type Gunzip } from 'node:zlib';
+// The build loads this file, and runs on versions of Node that lack zstd, where a named import fails.
+import zlib, { type Gunzip } from 'node:zlib';
 import { InputError, messageOf } from '../errors.ts';
 
 const CHUNK = 2 ** 18;
@@ -70,7 +71,7 @@ export async function readUnpacked(path: string, take: Take): Promise<string | u
       while (rest.length > 0) {
         const start = frame ? 0 : rest.findIndex((byte) => byte !== 0);
         if (start < 0) break;
-        frame ??= openFrame(isZstd ? createZstdDecompress : createGunzip, take);
+        frame ??= openFrame(isZstd ? zlib.createZstdDecompress : zlib.createGunzip, take);
         rest = await frame.write(rest.subarray(start));
         if (rest.length === 0 && !last) break;
         await frame.end();
