@@ -81,7 +81,7 @@ describe('the prefix that a log omits', () => {
     const { record } = await play('full_history', logged(), { window: 10_000 });
     expect(record).toMatchObject({
       status: 'overflow',
-      fault: expect.stringContaining('what the log omits'),
+      fault: expect.stringMatching(/what the log omits.*raise --window/),
     });
     const model = scripted(() => '9431');
     await play('full_history', logged(), { model });

@@ -113,9 +113,10 @@ export class WatchedContext {
     const [needs, holds] = [size, window].map((count) => count.toLocaleString('en-US'));
     const hidden = this.#hiddenTokens.toLocaleString('en-US');
     const unlogged = this.#hiddenTokens > 0 ? ` (${hidden} for what the log omits)` : '';
+    const remedy = this.#hiddenTokens >= window ? '. No preset can fit: raise --window' : '';
     throw new Halt(
       'overflow',
-      `call ${this.calls} needs ${needs} tokens${unlogged}, and the window holds ${holds}`,
+      `call ${this.calls} needs ${needs} tokens${unlogged}, and the window holds ${holds}${remedy}`,
     );
   }
 

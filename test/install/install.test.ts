@@ -146,7 +146,8 @@ test('installed from a git URL, it has the files of `npm pack`, and it works', a
 
   write('log.json', LOG);
   await npx('context-evals run log.json');
-  expect(kept().full_history).toBeGreaterThan(kept().no_history);
+  expect(kept().full_history).toBeGreaterThan(0);
+  expect(kept().recency).toBe(kept().full_history);
 
   await npx('context-evals run lab');
   expect(csv('runs/latest/results.csv')).toHaveLength(36);
