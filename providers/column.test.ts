@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { setTimeout } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, it } from 'vitest';
@@ -31,8 +31,11 @@ it('frees the snapshots of a session once the probes that the run asks are done'
   const alive = [];
   for (const probe of asked) {
     await column.cell({ session, probe, asked, trial: 1 });
-    await setImmediate();
-    collect();
+    // A pending task or an optimising compile can hold an object for a moment longer.
+    for (let tries = 0; tries < 10 && held.deref(); tries++) {
+      await setTimeout(10);
+      collect();
+    }
     alive.push(held.deref() !== undefined);
   }
   expect(alive).toEqual([true, false]);
