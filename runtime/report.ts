@@ -59,7 +59,18 @@ export function broughtBack(
     ...before.filter((message) => step.strategy.persists || !isRecorded(message)),
   ]);
   const written = expected.filter((message) => !isRecorded(message));
-  return after.filter(
-    (message) => !known.has(message) && !written.some((other) => sameMessage(other, message)),
-  );
+  const placed = new Map(before.map((message) => [message[PLACE], message.content ?? '']));
+  return after
+    .filter(
+      (message) => !known.has(message) && !written.some((other) => sameMessage(other, message)),
+    )
+    .map((message) => {
+      // Text may be added at the end of a message that was in view.
+      const was = message[PLACE] === undefined ? undefined : placed.get(message[PLACE]);
+      const isLonger =
+        was !== undefined && message.content !== was && message.content?.startsWith(was);
+      return isLonger
+        ? { role: 'user', content: message.content?.slice(was.length) ?? '' }
+        : message;
+    });
 }

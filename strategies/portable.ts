@@ -21,6 +21,7 @@ import { slidingWindow } from './trim/sliding-window.ts';
 import { stableCap } from './trim/stable-cap.ts';
 import { topicReset } from './trim/topic-reset.ts';
 import { turnWindow } from './trim/turn-window.ts';
+import { workingSet } from './working-set/index.ts';
 
 const summarySettings = { trigger: count, keep: count, summary_tokens: count };
 const trimmable = { ...summarySettings, shown_tokens: count };
@@ -31,6 +32,10 @@ export const PORTABLE: Record<string, CatalogueEntry> = {
   no_history: entry(noHistory, {}),
   sliding_window: entry(slidingWindow, { messages: count }),
   recency: entry(recency, { share: z.number().gt(0).max(1) }),
+  working_set: entry(workingSet, {
+    budget: z.int().min(1000),
+    share: z.number().min(0.1).max(0.9),
+  }),
   selective_deletion: entry(selectiveDeletion, { keep: count }),
   compaction: entry(
     (given) => summarization({ trigger: 8000, keep: 10, ...given }),

@@ -1,4 +1,5 @@
 import type { Message } from '../../core/message.ts';
+import { isCold } from '../cold-cache.ts';
 import { search } from '../retrieve/search.ts';
 import {
   persisting,
@@ -11,7 +12,7 @@ import {
 import { archiveOf, indexesOf, isInsert, quoting, RECALLED, within } from './archive.ts';
 import { evict } from './evict.ts';
 import { type Shares, sharesOf } from './shares.ts';
-import { isCold, paysBack, worthWeighing } from './timing.ts';
+import { paysBack, worthWeighing } from './timing.ts';
 
 const MOST_PASSAGES = 30;
 /** A passage that scores under this share of the best is not worth its tokens. A reranker's scores have no such scale. */

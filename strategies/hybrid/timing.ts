@@ -1,20 +1,11 @@
 import type { Message } from '../../core/message.ts';
+import { isCold } from '../cold-cache.ts';
 import type { StrategyContext } from '../strategy.ts';
 import { splitTail, withoutToolTraffic } from './evict.ts';
 import type { Shares } from './shares.ts';
 
 /** Removing less than this saves too little to be worth any risk of forgetting. */
 const SMALLEST_BATCH = 30_000;
-
-/** Whether the prompt cache has expired since the last call, so that a rewrite costs nothing more. */
-export function isCold({ history, prices }: StrategyContext): boolean {
-  const last = history.findLast(({ role }) => role === 'assistant');
-  const idle = Date.parse(history.at(-1)?.at ?? '') - Date.parse(last?.at ?? '');
-  return (
-    prices?.cache.rule === 'none' ||
-    idle / 1000 > (prices?.cache.ttlSeconds ?? Number.POSITIVE_INFINITY)
-  );
-}
 
 /**
  * Whether moving the old tool traffic out would save money. Removing R cached tokens, and writing the

@@ -13,7 +13,7 @@ export interface Batch {
 }
 
 /** The latest messages, shortened only where they alone would not fit. */
-function fitted(
+export function fitted(
   latest: readonly Message[],
   { room, target }: { room: number; target: number },
   context: StrategyContext,

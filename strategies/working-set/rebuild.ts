@@ -1,0 +1,86 @@
+import type { Message } from '../../core/message.ts';
+import { cleared } from '../rewrite-each.ts';
+import type { StrategyContext } from '../strategy.ts';
+import { attentionOf } from './attention.ts';
+import { type Choice, chooser, NOTHING } from './choose.ts';
+import { fit } from './fit.ts';
+import { carrierBefore, frameOf, placeOf } from './frame.ts';
+import type { Memory, Passage, Text } from './memory.ts';
+import { appended, linesOf, noteOf } from './quote.ts';
+import { statementsOf } from './statements.ts';
+import { weigh } from './worth.ts';
+
+/** How many windows' worth of the past is weighed. Older text can still be brought back. */
+const HORIZON = 12;
+/** Of a user's message that is too long to stay whole. Orders tend to stand at its ends. */
+const USERS_WORTH = { end: 1, currentTask: 0.05 };
+
+export interface Situation {
+  memory: Memory;
+  /** The user's new message, if that is what the agent is about to answer. */
+  asked: Text[];
+  window: number;
+}
+
+function textsWithin(tokens: number, { passages }: Memory): Text[] {
+  const texts = new Set<Text>();
+  let left = tokens;
+  for (let at = passages.length - 1; at >= 0 && left > 0; at--) {
+    const passage = passages[at] as Passage;
+    if (!passage.isRepeated) left -= passage.tokens;
+    texts.add(passage.source);
+  }
+  return [...texts].reverse();
+}
+
+/** One batch: the frame, and in it excerpts of the past by their worth. */
+export function rebuild(
+  given: readonly Message[],
+  { memory, asked, window, share }: Situation & { share: number },
+  context: StrategyContext,
+): { messages: readonly Message[]; price: number } {
+  const { system, words, ending, start, limit } = frameOf(given, { window, share }, context);
+  const carrier = carrierBefore(start, context);
+  const around = (past: Message[]): Message[] => [
+    ...system,
+    ...[...past, ...words].sort((a, b) => placeOf(a) - placeOf(b)),
+    ...ending,
+  ];
+
+  // What the user said stays in the user's messages. With no result to carry them, so do the agent's words.
+  const isInPlace = ({ voice }: Text): boolean => voice === 'user' || carrier.length === 0;
+  const whole = new Set(words.map(placeOf));
+  const texts = textsWithin(HORIZON * window, memory).filter(
+    (text) => !isInPlace(text) || (text.place < start && !whole.has(text.place)),
+  );
+  const attention = attentionOf(memory, asked);
+  const scene = { memory, attention, shown: memory.inView(around(carrier)) };
+  const { passages, names } = weigh(texts, scene);
+  for (const item of passages) {
+    const { source, index } = item.passage;
+    if (source.voice !== 'user') continue;
+    if (index === 0 || index === source.passages.length - 1) item.own = USERS_WORTH.end;
+    else if (source.place === attention.turn) item.own = USERS_WORTH.currentTask;
+  }
+  const statements = statementsOf(texts, scene);
+  const choose = chooser({ passages, statements, names: carrier.length > 0 ? names : [] });
+
+  const build = (choice: Choice): Choice & { messages: Message[] } => {
+    const { own = [], rest = [] } = Object.groupBy(choice.excerpts, ({ passage }) =>
+      isInPlace(passage.source) ? 'own' : 'rest',
+    );
+    const cut = [...Map.groupBy(own, ({ passage }) => passage.source.place)].map(([place, parts]) =>
+      cleared(context.history[place] as Message, linesOf(parts).join('\n')),
+    );
+    const carrying = carrier.map((message) =>
+      message === carrier.at(-1)
+        ? appended(message, { ...choice, excerpts: rest }, { isFirst: true })
+        : message,
+    );
+    return { ...choice, messages: around([noteOf([]), ...carrying, ...cut]) };
+  };
+  const empty = build(NOTHING);
+  const base = context.countTokens(empty.messages);
+  if (base > window) return { messages: around([]), price: NOTHING.price };
+  return fit((tokens) => build(choose(tokens)), { base, limit }, context) ?? empty;
+}

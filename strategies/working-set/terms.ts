@@ -1,0 +1,77 @@
+import { contentWords } from '../../core/matching/words.ts';
+import type { Passage } from './memory.ts';
+
+/** A line, a word, a name or a file, and when it came up. Times count the agent's replies. */
+export class Term {
+  readonly text: string;
+  readonly hasDigit: boolean;
+  readonly holders: Passage[] = [];
+  /** A line's words. */
+  words: readonly Term[] = NONE;
+  /** A line's names, or the shorter names inside a name. */
+  names: readonly Term[] = NONE;
+  /** In how many messages it stood, and the latest of them. */
+  seen = 0;
+  place = -1;
+  seenAt = NEVER;
+  /** The same for the agent's calls. */
+  used = 0;
+  usedAt = NEVER;
+  /** When the user or the agent last spoke of it. */
+  saidAt = NEVER;
+  /** When an edit last took the line out, or wrote to the file. */
+  editedAt = NEVER;
+
+  constructor(text: string) {
+    this.text = text;
+    this.hasDigit = /\d/.test(text);
+  }
+}
+
+export const NEVER = -1_000_000;
+const NONE: readonly Term[] = [];
+
+const RUN = /[\p{L}\p{N}_]+(?:[./-]+[\p{L}\p{N}_]+)*/gu;
+/** No word of any language: it has a digit, a joint, or a capital inside. */
+const COINED = /[\p{N}_./-]|\p{Ll}\p{Lu}/u;
+const NAME_CHARS = { least: 5, most: 80 };
+/** Enough to tell a file from its namesakes, wherever the path starts. */
+const PATH_DEPTH = 3;
+
+function isName(text: string): boolean {
+  const isShort = text.length < NAME_CHARS.least;
+  return !isShort && text.length <= NAME_CHARS.most && COINED.test(text) && /\p{L}/u.test(text);
+}
+
+/** One term for each distinct text of each kind. */
+export class Terms {
+  readonly #known = { line: new Map(), word: new Map(), name: new Map(), file: new Map() };
+
+  of(kind: 'line' | 'word' | 'name' | 'file', text: string): Term {
+    const known: Map<string, Term> = this.#known[kind];
+    let term = known.get(text);
+    if (term) return term;
+    term = new Term(text);
+    known.set(text, term);
+    if (kind === 'line' || kind === 'file') {
+      term.words = contentWords(text).map((word) => this.of('word', word));
+      term.names = this.namesIn(text);
+    } else if (kind === 'name') {
+      const parts = text.includes('/') ? text.split('/').slice(-1) : text.split('.');
+      if (parts[0] !== text) term.names = parts.filter(isName).map((part) => this.of(kind, part));
+    }
+    return term;
+  }
+
+  /** Identifiers, ids and paths: what a model cannot work out again. */
+  namesIn(text: string): Term[] {
+    const names: Term[] = [];
+    for (const run of text.match(RUN) ?? []) {
+      const short = run.includes('/') ? run.split('/').slice(-PATH_DEPTH).join('/') : run;
+      if (!isName(short)) continue;
+      const name = this.of('name', short);
+      names.push(name, ...name.names);
+    }
+    return names;
+  }
+}
