@@ -5,7 +5,8 @@ import { historyFault } from '../../core/validity.ts';
 import { Halt } from '../halt.ts';
 import type { StrategyContext } from '../strategy.ts';
 import type { GuestProcess } from './guest-process.ts';
-import type { Call, Completion, Item } from './protocol.ts';
+import { withOurs } from './openai-shape.ts';
+import type { Call, Completion, Count, Item } from './protocol.ts';
 import type { Shape } from './shape.ts';
 
 /** Waiting for the model is not timed, so a loop of model calls needs a limit of its own. */
@@ -17,6 +18,8 @@ interface Remote {
   id: number;
   /** The messages that the last call wrote, by their JSON. */
   written: Map<string, Message>;
+  /** What each item of the last output stood for. */
+  last: (readonly Message[])[];
   [COPY](): Remote;
 }
 
@@ -44,8 +47,9 @@ export class Bridge {
     const remote = this.#remoteOf(context);
     const before = remote.written;
     remote.written = new Map();
-    return (output as Item[]).flatMap((item, index) => {
+    remote.last = (output as Item[]).map((item, index) => {
       if (typeof item === 'number') return known.get(item) ?? [];
+      if (item.again !== undefined) return remote.last[item.again] ?? [];
       const read = this.#shape.read(item.message, `message ${index} of its output`).map((one) => {
         const key = JSON.stringify(one);
         const same = sameResult(one, messages) ?? before.get(key) ?? one;
@@ -59,6 +63,8 @@ export class Bridge {
       else this.#guest.send({ type: 'drop', id: item.id });
       return read;
     });
+    const result = remote.last.flat();
+    return this.#shape.hidesOurs ? withOurs(result, messages) : result;
   }
 
   async runTool(tool: Call['tool'], context: StrategyContext): Promise<string> {
@@ -105,7 +111,7 @@ export class Bridge {
     guest.send({
       type: 'call',
       input: groups.map(idOf),
-      history: tags ? [] : this.#shape.group(history).map(idOf),
+      history: tags || this.#shape.hidesOurs ? [] : this.#shape.group(history).map(idOf),
       add,
       tags,
       state: this.#remoteOf(context).id,
@@ -116,8 +122,10 @@ export class Bridge {
     let calls = 0;
     const outcome = await guest.outcome({
       seconds: this.#seconds,
-      complete: async (request) => {
-        if (++calls > most) guest.end(`it called the model more than ${most} times in one step`);
+      answer: async (request) => {
+        if (request.type === 'count') this.#count(request, context, known);
+        else if (++calls > most)
+          guest.end(`it called the model more than ${most} times in one step`);
         else await this.#complete(request, context, known);
       },
     });
@@ -144,6 +152,19 @@ export class Bridge {
     this.#guest.send({ type: 'reply', ticket, text, usage });
   }
 
+  #count(
+    { items }: Count,
+    { countTokens }: StrategyContext,
+    known: Map<number, readonly Message[]>,
+  ): void {
+    const counts = items.map((item) => {
+      if (typeof item === 'string') return countTokens(item);
+      if (typeof item === 'number') return countTokens(known.get(item) ?? []);
+      return countTokens(this.#shape.read(item.message, 'a message that it counted'));
+    });
+    this.#guest.send({ type: 'counts', counts });
+  }
+
   #note(id: number, group: readonly Message[]): number {
     const key = group.at(-1) ?? NO_MESSAGES;
     this.#sent.set(key, { id, group });
@@ -152,16 +173,17 @@ export class Bridge {
   }
 
   #remoteOf({ state }: StrategyContext): Remote {
-    state.remote ??= this.#remote(new Map());
+    state.remote ??= this.#remote({ written: new Map(), last: [] });
     return state.remote as Remote;
   }
 
-  #remote(written: Remote['written']): Remote {
+  #remote({ written, last }: Pick<Remote, 'written' | 'last'>): Remote {
     const remote: Remote = {
       id: ++this.#lastId,
       written,
+      last,
       [COPY]: () => {
-        const copy = this.#remote(remote.written);
+        const copy = this.#remote(remote);
         this.#guest.send({ type: 'copy', from: remote.id, to: copy.id });
         return copy;
       },

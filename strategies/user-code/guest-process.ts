@@ -3,14 +3,14 @@ import type { Socket } from 'node:net';
 import { messageOf } from '../../core/errors.ts';
 import { Halt } from '../halt.ts';
 import { onLines } from './lines.ts';
-import type { Completion, FromGuest, Outcome, ToGuest } from './protocol.ts';
+import type { Completion, Count, FromGuest, Outcome, ToGuest } from './protocol.ts';
 
 const TICK_MS = 50;
 
 export interface Wait {
   seconds: number;
-  /** Answers a request for the model. A rejection fails the call. */
-  complete?(request: Completion): Promise<void>;
+  /** Answers a request for the model or for a count. A rejection fails the call. */
+  answer?(request: Completion | Count): Promise<void>;
 }
 
 const running = new Set<GuestProcess>();
@@ -55,16 +55,16 @@ export class GuestProcess {
   }
 
   /** The outcome of the load or the call that is under way, once its model calls are over too. */
-  async outcome({ seconds, complete }: Wait): Promise<Outcome> {
+  async outcome({ seconds, answer }: Wait): Promise<Outcome> {
     const pending = new Set<Promise<void>>();
     const { promise, resolve, reject } = Promise.withResolvers<Outcome>();
     let failure: unknown;
     this.#listener = (message) => {
       if (message instanceof Halt) reject(message);
       else if (message.type === 'fault') reject(new Halt(message.status, message.cause));
-      else if (message.type !== 'complete') resolve(message);
-      else if (complete) {
-        const answered: Promise<void> = complete(message)
+      else if (message.type === 'ready' || message.type === 'done') resolve(message);
+      else if (answer) {
+        const answered: Promise<void> = answer(message)
           .catch((error: unknown) => {
             failure ??= error;
             this.send({ type: 'refusal', ticket: message.ticket, cause: messageOf(error) });

@@ -151,7 +151,7 @@ function receive(message: ToGuest): void {
   else if (message.type === 'reply') replies.get(message.ticket)?.resolve(message.text);
   else if (message.type === 'refusal')
     replies.get(message.ticket)?.reject(new Error(message.cause));
-  else if (!states.delete(message.id)) messages.drop(message.id);
+  else if (message.type === 'drop' && !states.delete(message.id)) messages.drop(message.id);
 }
 
 const exit = process.exit.bind(process);

@@ -2,16 +2,18 @@ import { statSync } from 'node:fs';
 import { extname, join, parse } from 'node:path';
 import { z } from 'zod';
 import { InputError, messageOf, suggest } from '../../core/errors.ts';
+import { Halt } from '../halt.ts';
 import type { Step, Strategy, StrategyTool } from '../strategy.ts';
 import { anthropicShape } from './anthropic-shape.ts';
 import { Bridge } from './bridge.ts';
 import { GuestProcess } from './guest-process.ts';
-import { openAiShape } from './openai-shape.ts';
+import { openAiShape, wireShape } from './openai-shape.ts';
 import type { Ready } from './protocol.ts';
 import { nameOf, type Source } from './source.ts';
 
 const DEFAULT_SECONDS = 10;
 const LOAD_SECONDS = 60;
+const PYTHON_SHAPES = { anthropic: anthropicShape, openai: wireShape };
 
 const toolDefinition = z.object({
   type: z.literal('function'),
@@ -45,6 +47,10 @@ async function start(source: Source, place: string): Promise<{ guest: GuestProce
       ? 'Check that it runs in Python 3, which must be on PATH or named by CONTEXT_EVALS_PYTHON.'
       : 'Correct the file. Code that should not run on import goes under `if __name__ == "__main__":`.';
     guest.end('it could not be loaded');
+    if (source.python && error instanceof Halt && error.status === 'invalid') {
+      const remedy = 'Give its other parameters defaults, or name a function that calls it.';
+      throw new InputError({ place, cause: `${error.message}.`, remedy });
+    }
     throw new InputError({
       place,
       cause: `${parse(source.path).base} cannot be loaded: ${messageOf(error)}.`,
@@ -55,16 +61,26 @@ async function start(source: Source, place: string): Promise<{ guest: GuestProce
   }
 }
 
+function noFunction({ path, member }: Source, ready: Ready, place: string): InputError {
+  const { base } = parse(path);
+  const names = [...(ready.functions ?? []), ...(ready.others ?? [])];
+  const refuse = (cause: string, remedy: string): InputError =>
+    new InputError({ place, cause, remedy });
+  if (names.length === 0) {
+    const remedy = `Define one such as trim(messages), and name it: ${base}:trim. The lab's are sliding_window, selective_delete and compact.`;
+    return refuse(`${base} defines no strategy.`, remedy);
+  }
+  if (member) return refuse(`${base} has no strategy "${member}".`, suggest(member, names));
+  const choices = names.map((name) => `${base}:${name}`).join(' or ');
+  return refuse(`a preset runs one function of ${base}.`, `Name it, as in ${choices}`);
+}
+
 /** Those of the lab's three functions that a Python file defines. */
 export async function functionsOf(source: Source, place: string): Promise<string[]> {
-  const { guest, functions = [] } = await start(source, place);
+  const { guest, ...ready } = await start(source, place);
   guest.end('it was only inspected');
-  if (functions.length > 0) return functions;
-  throw new InputError({
-    place,
-    cause: `${parse(source.path).base} defines no strategy.`,
-    remedy: 'Define sliding_window, selective_delete or compact.',
-  });
+  if (ready.functions?.length) return ready.functions;
+  throw noFunction(source, ready, place);
 }
 
 /** Starts the user's strategy in a process of its own. */
@@ -72,20 +88,19 @@ export async function ownStep(
   source: Source,
   { place, timeout = DEFAULT_SECONDS }: { place: string; timeout?: number },
 ): Promise<Step> {
-  const { guest, persists, retrieves, tools = [], functions = [] } = await start(source, place);
+  const { guest, ...ready } = await start(source, place);
+  const { persists, retrieves, tools = [] } = ready;
   const close = (): void => guest.end('the run ended');
   const refuse = (cause: string, remedy: string): InputError => {
     close();
     return new InputError({ place, cause, remedy });
   };
   const { base } = parse(source.path);
-  if (source.python && !functions.includes(source.member ?? '')) {
-    if (functions.length === 0) await functionsOf(source, place).finally(close);
-    throw source.member
-      ? refuse(`${base} has no strategy "${source.member}".`, suggest(source.member, functions))
-      : refuse(`a preset runs one function of ${base}.`, `Name it, as in ${base}:${functions[0]}`);
+  if (source.python && !ready.shape) {
+    close();
+    throw noFunction(source, ready, place);
   }
-  const shape = source.python ? anthropicShape : openAiShape;
+  const shape = ready.shape ? PYTHON_SHAPES[ready.shape] : openAiShape;
   const bridge = new Bridge(guest, { shape, seconds: timeout });
   const offered = tools.map((given, index): StrategyTool => {
     const { data: definition } = toolDefinition.safeParse(given);

@@ -5,7 +5,14 @@ import type { Halt } from '../halt.ts';
 import type { CompleteOptions, StrategyContext } from '../strategy.ts';
 
 /** A message of the call by its id, or another in full. The process keeps one that has an `id`. */
-export type Item = number | { message?: unknown; id?: number };
+export type Item =
+  | number
+  | {
+      message?: unknown;
+      id?: number;
+      /** In place of `message`: where it stood in the last output for this state. */
+      again?: number;
+    };
 
 export interface Call {
   type: 'call';
@@ -24,6 +31,7 @@ export type ToGuest =
   | { type: 'copy'; from: number; to: number }
   | { type: 'drop'; id: number }
   | { type: 'reply'; ticket: number; text: string; usage: { input: number; output: number } }
+  | { type: 'counts'; counts: number[] }
   | { type: 'refusal'; ticket: number; cause: string };
 
 export interface Ready {
@@ -31,8 +39,11 @@ export interface Ready {
   persists?: boolean;
   retrieves?: boolean;
   tools?: unknown[];
-  /** Those that a Python file defines. */
+  /** Those of the lab's functions that a Python file defines, and its other public ones. */
   functions?: string[];
+  others?: string[];
+  /** The messages that the chosen Python function takes, where the file has it. */
+  shape?: 'anthropic' | 'openai' | null;
 }
 
 export interface Completion {
@@ -42,6 +53,13 @@ export interface Completion {
   options: CompleteOptions;
 }
 
+/** Asks for the tokens of each text or message. */
+export interface Count {
+  type: 'count';
+  ticket: number;
+  items: (Item | string)[];
+}
+
 export interface Failure {
   type: 'fault';
   status: Halt['status'];
@@ -49,4 +67,4 @@ export interface Failure {
 }
 
 export type Outcome = Ready | { type: 'done'; output: Item[] | string };
-export type FromGuest = Outcome | Completion | Failure;
+export type FromGuest = Outcome | Completion | Count | Failure;

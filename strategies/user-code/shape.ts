@@ -9,6 +9,8 @@ export interface Shape {
   write(group: readonly Message[]): unknown;
   /** Repairs nothing: what a vendor would refuse must reach the validity check. */
   read(given: unknown, place: string): Message[];
+  /** The code sees neither our own fields nor the history. */
+  hidesOurs?: boolean;
   /** Where the code takes tags beside the messages, and no history. */
   tags?(groups: readonly Message[][]): Tag[];
 }
