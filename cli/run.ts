@@ -42,14 +42,18 @@ async function run(datasets: string[], options: Options): Promise<Evaluated> {
       .filter(Boolean) ?? (await defaultPresets(sources, settingsOf(options)));
   const columns = (await Promise.all(names.map(columnsOf))).flat();
   const providers = columns.map(({ label, preset }) => ({ label, config: { preset } }));
-  return evaluateColumns({ datasets: sources, providers }, how);
+  const env = Object.assign({}, how.env, ...columns.map((column) => column.env));
+  return evaluateColumns({ datasets: sources, providers }, { ...how, env });
 }
 
 export function runCommand(): Command {
   const command = new Command('run')
     .description('compare presets on datasets or transcripts; with none, run promptfooconfig.yaml')
     .argument('[dataset...]', 'a bundled name, a dataset file or a raw transcript')
-    .option('--presets <a,b>', 'built-in names, preset files, your own modules, or an agent.py')
+    .option(
+      '--presets <a,b>',
+      'built-in names, preset files, your own modules, mine.py:function, or http:// addresses',
+    )
     .option('-c, --config <file>', 'run this promptfoo config')
     .addOption(concurrencyOption())
     .action(async (datasets: string[], options: Options) => {

@@ -4,6 +4,7 @@ import { PEERS } from '../strategies/peers/index.ts';
 import { PORTABLE } from '../strategies/portable.ts';
 import { type Ingredient, recipeOf } from '../strategies/recipe.ts';
 import type { Strategy } from '../strategies/strategy.ts';
+import { ADDRESS, bareAddress } from '../strategies/user-code/address.ts';
 import { sourceOf } from '../strategies/user-code/source.ts';
 import { VENDOR_STRATEGIES } from '../strategies/vendor/index.ts';
 import type { Part } from './context-of.ts';
@@ -25,6 +26,11 @@ export function checkShippable({ name, place, baseDir }: Ingredient): void {
     refuse(
       `${name} only runs another library's code, to measure it.`,
       'Use that code directly in your agent.',
+    );
+  if (ADDRESS.test(name))
+    refuse(
+      `${bareAddress(name)} is a server, whose code is not here to ship.`,
+      'Call that address from your agent.',
     );
   if (sourceOf(name, baseDir).python)
     refuse(

@@ -6,6 +6,8 @@ import { checkOrder, stepsOf } from './entry.ts';
 import { PRESET_FILE, readPresetFile } from './preset-file.ts';
 import { type Ingredient, labelOf, recipeOf } from './recipe.ts';
 import type { Preset, Step } from './strategy.ts';
+import { ADDRESS, bareAddress, nameOfAddress, urlOf, variableOf } from './user-code/address.ts';
+import { httpStep } from './user-code/http-step.ts';
 import { functionsOf, ownStep } from './user-code/own-step.ts';
 import { nameOf, OWN_PATH, sourceOf } from './user-code/source.ts';
 
@@ -15,6 +17,7 @@ function settingsOf(ingredient: Ingredient): Record<string, object> {
   const code = (path: string): object => ({
     code: fingerprint(readFileSync(path, 'utf8').replaceAll('\r\n', '\n')),
   });
+  if (ADDRESS.test(name)) return { [labelOf(ingredient)]: {} };
   if (OWN_PATH.test(name)) return { [labelOf(ingredient)]: code(sourceOf(name, baseDir).path) };
   const { module } = settings;
   return { [name]: typeof module === 'string' ? code(resolve(baseDir, module)) : settings };
@@ -27,6 +30,8 @@ export async function loadPreset(...given: Parameters<typeof recipeOf>): Promise
   for (const { name, settings, place, baseDir } of ingredients) {
     const entry = STRATEGIES[name];
     if (entry) steps.push(...stepsOf(name, await entry.create(settings, baseDir)));
+    else if (ADDRESS.test(name))
+      steps.push(await httpStep(urlOf(name, place), { place, ...settings }));
     else steps.push(await ownStep(sourceOf(name, baseDir), { place, ...settings }));
     checkOrder(steps, place);
   }
@@ -39,8 +44,19 @@ export function closePreset({ steps }: Preset): void {
   for (const step of steps) step.process?.close();
 }
 
+interface Column {
+  label: string;
+  preset: string;
+  /** What the run needs in its environment, since no config may hold it. */
+  env?: Record<string, string>;
+}
+
 /** The columns that one name in `--presets` stands for: one, or one for each function of a Python file. */
-export async function columnsOf(given: string): Promise<{ label: string; preset: string }[]> {
+export async function columnsOf(given: string): Promise<Column[]> {
+  if (ADDRESS.test(given)) {
+    const env = { [variableOf(given)]: urlOf(given, '--presets:').href };
+    return [{ label: nameOfAddress(given), preset: bareAddress(given), env }];
+  }
   if (PRESET_FILE.test(given))
     return [{ label: readPresetFile(given).name, preset: resolve(given) }];
   if (!OWN_PATH.test(given)) return [{ label: given, preset: given }];

@@ -8,7 +8,7 @@ import { CORPUS_TOOLS } from './strategy.ts';
 import { OWN_PATH, ownSettings } from './user-code/source.ts';
 
 const VERSION = 1;
-export const PRESET_FILE = /\.(ya?ml|json)$/i;
+export const PRESET_FILE = /^(?!https?:\/\/).*\.(ya?ml|json)$/is;
 
 export type Path = readonly PropertyKey[];
 

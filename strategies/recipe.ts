@@ -5,6 +5,7 @@ import { validate } from '../core/io/validate.ts';
 import { COMBINATIONS, CONTROLS, PRESET_NAMES, STRATEGIES } from './catalogue.ts';
 import { type Path, PRESET_FILE, readPresetFile, toolChoices } from './preset-file.ts';
 import type { Preset } from './strategy.ts';
+import { ADDRESS, bareAddress, nameOfAddress } from './user-code/address.ts';
 import { nameOf, OWN_PATH, ownSettings, sourceOf } from './user-code/source.ts';
 
 /** One strategy of a preset: a built-in name or the path of a user's file, with checked settings. */
@@ -61,7 +62,10 @@ function unknownName(name: string, given: unknown, place: string): InputError {
   const cause = `there is no preset or strategy "${name}".`;
   const refuse = (remedy: string): InputError => new InputError({ place, cause, remedy });
   if (PRESET_FILE.test(name)) return refuse('A list cannot hold a preset file. Copy its entries.');
-  if (/[\\/]/.test(name)) return refuse('A path must end in .yaml, .ts, .js or .py.');
+  if (/[\\/]/.test(name))
+    return refuse(
+      'A path must end in .yaml, .ts, .js or .py, and an address begin with http:// or https://.',
+    );
   const isSetting = typeof given !== 'object' || Array.isArray(given);
   return refuse(
     isSetting
@@ -77,7 +81,8 @@ function ingredientsNamed(name: string, given: unknown, origin: Origin): Ingredi
   const schema = isOwn ? ownSettings : STRATEGIES[name]?.settings;
   if (schema) {
     const { baseDir } = origin;
-    return [{ name, settings: checked(schema, { name, given, origin }), place, baseDir }];
+    const shown = ADDRESS.test(name) ? bareAddress(name) : name;
+    return [{ name, settings: checked(schema, { name: shown, given, origin }), place, baseDir }];
   }
   const parts = COMBINATIONS[name] ?? [];
   if (JSON.stringify(given) !== '{}') {
@@ -156,5 +161,6 @@ export function recipeOf(
 }
 
 export function labelOf({ name, baseDir }: Ingredient): string {
+  if (ADDRESS.test(name)) return nameOfAddress(name);
   return OWN_PATH.test(name) ? nameOf(sourceOf(name, baseDir)) : name;
 }

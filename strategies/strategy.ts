@@ -24,6 +24,8 @@ export interface StrategyContext {
   state: Record<string, unknown>;
   /** What a built-in can work out again, such as an index. It is not saved, and copies share its values. */
   memo?: Record<string, unknown>;
+  /** Adds to the session's warnings. The text follows the strategy's name. */
+  warn?(text: string): void;
   /** The run's model. Its calls are added to the session's cost. */
   model: {
     /** Rejects when the reply is empty, cut off or refused. */
@@ -67,6 +69,8 @@ export interface Step {
   strategy: Strategy;
   /** It is a later part of the step before, and has the same state. */
   continues?: boolean;
+  /** It is the user's LangChain middleware. */
+  isMiddleware?: boolean;
   /** Where it runs in a process of its own. `another` starts the same step in a new one. */
   process?: { close(): void; another(): Promise<Step> };
 }

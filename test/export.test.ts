@@ -100,6 +100,7 @@ it("replaces an earlier export with a preset file's, the user's own modules incl
 it.each([
   ['openai_compaction', 'new', /done by the vendor's server/],
   ['agent.py:compact', 'new', /is Python/],
+  ['http://a:b@127.0.0.1:9/t?k=1', 'new', /http:\/\/127.0.0.1:9\/t is a server/],
   ['dense.yaml', 'new', /embedding model/],
   ['reads.cjs', 'new', /once bundled, it does not load.*__dirname/],
   ['absent.ts', 'new', /there is no file/],

@@ -171,9 +171,10 @@ export class WatchedContext {
     const { name, strategy } = step;
     const meter = new Meter(this.#trial, this.account);
     const forVendor = strategy.vendor && { toolTokens: this.#toolTokens, compact: meter.compact };
+    const warn = (text: string): unknown => this.account.warnings.add(`${name} ${text}`);
     let after: readonly Message[];
     try {
-      after = await run({ ...this.#setting, model: meter.model, ...forVendor });
+      after = await run({ ...this.#setting, model: meter.model, warn, ...forVendor });
       if (meter.failure) throw meter.failure;
     } catch (error) {
       const { status, fault } = faultOf(meter.failure ?? error);

@@ -32,6 +32,11 @@ export async function packageFiles(given: string): Promise<Record<string, string
   // Whatever would stop a run, such as a module that does not load, must stop the export too.
   const preset = await loadPreset({ preset: given }, { place });
   closePreset(preset);
+  const middleware = preset.steps.find(({ isMiddleware }) => isMiddleware);
+  if (middleware) {
+    const cause = `${middleware.name} is LangChain middleware, which needs LangChain's own agent.`;
+    throw new InputError({ place, cause, remedy: 'Pass it to createAgent, as it is.' });
+  }
 
   const name = `context-${preset.name
     .toLowerCase()

@@ -1,4 +1,6 @@
 // Each library's real agent loop runs a scripted conversation. The peer must send the same requests.
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { AIMessage } from '@langchain/core/messages';
 import { MemorySaver } from '@langchain/langgraph';
@@ -11,15 +13,16 @@ import {
   summarizationMiddleware,
   tool,
 } from 'langchain';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { O200K } from '../../core/tokens.ts';
 import { replay } from '../../providers/replay/replay.ts';
 import { prepareStep as example } from '../../suites/prepare-step.ts';
 import { filler } from '../../test/support/conversations.ts';
 import { scripted, sessionOf } from '../../test/support/harness.ts';
+import { project, ROOT } from '../../test/support/project.ts';
 import { assistant, call, result, system, user } from '../../test/support/vendor-fixtures.ts';
-import { loadPreset } from '../load-preset.ts';
+import { closePreset, loadPreset } from '../load-preset.ts';
 import { preparingSteps } from './ai-sdk-step.ts';
 
 const SYSTEM = 'Be exact.';
@@ -84,7 +87,7 @@ describe('createAgent', () => {
     }
   }
 
-  async function agentLoop({ summarization, editing }) {
+  async function agentLoop({ summarization, editing, own = () => [] }) {
     const [requests, prompts, script] = [[], [], replies()];
     const model = new Scripted((messages) => {
       requests.push(
@@ -113,6 +116,7 @@ describe('createAgent', () => {
       tools: [tool(output, { name: 'look', description: 'Looks.', schema })],
       checkpointer: new MemorySaver(),
       middleware: [
+        ...own(summariser),
         summarization && summarizationMiddleware({ ...summarization, model: summariser }),
         editing && contextEditingMiddleware({ edits: [new ClearToolUsesEdit(editing)] }),
       ].filter(Boolean),
@@ -140,6 +144,30 @@ describe('createAgent', () => {
     const real = await agentLoop(given);
     expect(real.prompts.length > 0).toBe(!!given.summarization);
     expect(await harness(steps)).toEqual(real);
+  });
+
+  it.each([
+    ['summarising', 'mts'],
+    ['editing', 'cts'],
+    ['counting', 'cts'],
+    ['everyHook', 'mts'],
+    ['summarising editing counting everyHook', 'mts'],
+    ['everyHook counting summarising', 'cts'],
+  ])("sends the same requests under a user's own %s, from a .%s file", async (names, ending) => {
+    const fixture = join(ROOT, 'test/fixtures/middleware.js');
+    const list = `[${names.split(' ').map((name) => `${name}('openai:gpt-5-mini')`)}]`;
+    const { dir } = project({
+      [`mine.${ending}`]: `${readFileSync(fixture, 'utf8')}\nexport default ${list};`,
+    });
+    symlinkSync(join(ROOT, 'node_modules'), join(dir, 'node_modules'), 'junction');
+    const preset = await loadPreset({ preset: `mine.${ending}` }, { baseDir: dir });
+    onTestFinished(() => closePreset(preset));
+    const made = await import(fixture);
+    const real = await agentLoop({
+      own: (model) => names.split(' ').map((name) => made[name](model)),
+    });
+    expect(real.prompts.length > 0).toBe(names.includes('summarising'));
+    expect(await harness(preset.steps)).toEqual(real);
   });
 });
 

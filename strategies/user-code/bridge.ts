@@ -104,6 +104,7 @@ export class Bridge {
       model: _model,
       countTokens: _count,
       ranking: _ranking,
+      warn,
       ...values
     } = context;
     const groups = this.#shape.group(messages);
@@ -129,7 +130,9 @@ export class Bridge {
         else await this.#complete(request, context, known);
       },
     });
-    return { output: outcome.type === 'done' ? outcome.output : [], known };
+    if (outcome.type !== 'done') return { output: [], known };
+    for (const text of outcome.warnings ?? []) warn?.(text);
+    return { output: outcome.output, known };
   }
 
   async #complete(

@@ -13,6 +13,7 @@ import { counterFor } from '../../core/tokens.ts';
 import { Halt } from '../halt.ts';
 import type { Strategy, StrategyContext } from '../strategy.ts';
 import { GuestMessages } from './guest-messages.ts';
+import { middlewareIn, middlewareStrategy } from './guest-middleware.ts';
 import { ownCounter } from './guest-tokens.ts';
 import { onLines } from './lines.ts';
 import type { Call, FromGuest, Item, Outcome, ToGuest } from './protocol.ts';
@@ -88,7 +89,13 @@ async function load(): Promise<Outcome> {
   // A module that was compiled to CommonJS has its exports one level down.
   const exported = typeof loaded.default === 'function' ? loaded : (loaded.default ?? {});
   const given = exported.default;
-  if (typeof given !== 'function') throw new Halt('error', 'its default export is not a function');
+  if (typeof given !== 'function') {
+    const list = middlewareIn(loaded);
+    if (!list)
+      throw new Halt('error', 'its default export is not a function, nor LangChain middleware');
+    strategy = await middlewareStrategy(list, path);
+    return { type: 'ready', persists: strategy.persists, isMiddleware: true };
+  }
   const flag = (name: string): boolean => Boolean(given[name] ?? exported[name]);
   const tools = given.tools ?? exported.tools ?? [];
   if (!Array.isArray(tools) || tools.some((tool) => typeof tool?.run !== 'function'))
@@ -125,7 +132,9 @@ async function run(call: Call): Promise<Outcome> {
   const state = states.get(call.state) ?? {};
   states.set(call.state, state);
   const countTokens = ownCounter(counterFor(call.context.scale));
-  const context = { ...call.context, history, state, model, countTokens };
+  const warnings = new Set<string>();
+  const warn = (text: string): unknown => warnings.add(String(text));
+  const context = { ...call.context, history, state, model, countTokens, warn };
   const tool = strategy.tools?.find(
     ({ definition }) => definition.function.name === call.tool?.name,
   );
@@ -141,7 +150,7 @@ async function run(call: Call): Promise<Outcome> {
     const what = changed[0] ? 'its input' : 'context.history';
     throw new Halt('error', `it changed ${what} in place, and should change a copy`);
   }
-  return { type: 'done', output: outputOf(given, call) };
+  return { type: 'done', output: outputOf(given, call), warnings: [...warnings] };
 }
 
 function receive(message: ToGuest): void {

@@ -47,8 +47,10 @@ async function start(source: Source, place: string): Promise<{ guest: GuestProce
       ? 'Check that it runs in Python 3, which must be on PATH or named by CONTEXT_EVALS_PYTHON.'
       : 'Correct the file. Code that should not run on import goes under `if __name__ == "__main__":`.';
     guest.end('it could not be loaded');
-    if (source.python && error instanceof Halt && error.status === 'invalid') {
-      const remedy = 'Give its other parameters defaults, or name a function that calls it.';
+    if (error instanceof Halt && error.status === 'invalid') {
+      const remedy = source.python
+        ? 'Give its other parameters defaults, or name a function that calls it.'
+        : 'Change that, or export a list without this middleware.';
       throw new InputError({ place, cause: `${error.message}.`, remedy });
     }
     throw new InputError({
@@ -56,7 +58,7 @@ async function start(source: Source, place: string): Promise<{ guest: GuestProce
       cause: `${parse(source.path).base} cannot be loaded: ${messageOf(error)}.`,
       remedy: source.python
         ? forPython
-        : 'It must load by itself, and have `export default (messages, context) => messages`.',
+        : 'It must load by itself, and have `export default (messages, context) => messages`, or export LangChain middleware.',
     });
   }
 }
@@ -119,6 +121,7 @@ export async function ownStep(
   return {
     name: nameOf(source),
     strategy: Object.assign(strategy, { persists, retrieves, tools: offered }),
+    isMiddleware: ready.isMiddleware,
     process: { close, another: () => ownStep(source, { place, timeout }) },
   };
 }

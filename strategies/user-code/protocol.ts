@@ -21,7 +21,7 @@ export interface Call {
   history: number[];
   tags?: Tag[];
   state: number;
-  context: Omit<StrategyContext, 'history' | 'state' | 'model' | 'countTokens'>;
+  context: Omit<StrategyContext, 'history' | 'state' | 'model' | 'countTokens' | 'warn'>;
   /** Runs this tool of the strategy's, and not the strategy. */
   tool?: { name: string; input: Record<string, unknown> };
 }
@@ -39,6 +39,7 @@ export interface Ready {
   persists?: boolean;
   retrieves?: boolean;
   tools?: unknown[];
+  isMiddleware?: boolean;
   /** Those of the lab's functions that a Python file defines, and its other public ones. */
   functions?: string[];
   others?: string[];
@@ -66,5 +67,5 @@ export interface Failure {
   cause: string;
 }
 
-export type Outcome = Ready | { type: 'done'; output: Item[] | string };
+export type Outcome = Ready | { type: 'done'; output: Item[] | string; warnings?: string[] };
 export type FromGuest = Outcome | Completion | Count | Failure;

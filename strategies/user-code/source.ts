@@ -3,8 +3,8 @@ import { z } from 'zod';
 
 const PYTHON = /^(.*\.py)(?::(\w*))?$/;
 
-/** A module's path, or a Python file's, with one of its functions after a colon. */
-export const OWN_PATH = /\.([cm]?[jt]s|[jt]sx|py(:\w*)?)$/;
+/** A module's path, or a Python file's, with one of its functions after a colon, or an address. */
+export const OWN_PATH = /^[hH][tT][tT][pP][sS]?:\/\/|\.([cm]?[jt]s|[jt]sx|py(:\w*)?)$/;
 
 export const ownSettings = z.strictObject({
   timeout: z.number().positive().optional().describe('Seconds for one call, less the model’s'),
