@@ -34,8 +34,7 @@ export function reportCommand(): Command {
           dir = claimFolder(out);
           mergeRuns(sources, { ...manifest, prices: prices ?? manifest.prices }, dir);
         }
-        const run = loadRun(dir);
-        if (prices) run.manifest.prices = prices;
+        const run = loadRun(dir, prices);
         console.log(`${closingTable(await writeReports(run, dir, options))}\nResults: ${dir}`);
         if (!isHealthy(run)) process.exitCode = EXIT.fault;
       },

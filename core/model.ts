@@ -36,6 +36,8 @@ export interface ModelRequest {
   usable?(text: string): boolean;
   /** Asks for the vendor's compaction of the messages, in place of a reply to them. */
   compact?: boolean;
+  /** Replaces the vendor's own prompt for that compaction. */
+  compactionPrompt?: string;
   clearing?: Clearing;
   signal?: AbortSignal;
 }

@@ -40,7 +40,7 @@ export async function openModel(id: string, options: ModelOptions = {}): Promise
   return options.cacheDir ? withResponseCache(model, { dir: options.cacheDir, origin }) : model;
 }
 
-function parseId(id: string): { prefix: string; name: string } {
+export function parseId(id: string): { prefix: string; name: string } {
   const [prefix = '', ...rest] = id.split(':');
   const name = rest.join(':').trim();
   const known = PREFIXES.includes(prefix);

@@ -9,6 +9,7 @@ import type { Plan } from '../run/plan.ts';
 import { type Run, shown } from '../run/run.ts';
 import type { Preset } from '../strategies/strategy.ts';
 import { overrule, ownVerdict, separate, takePassRule } from './shared-config.ts';
+import { withWrittenPrompts } from './written-prompts.ts';
 
 const PROVIDER_ERROR = 2;
 
@@ -24,7 +25,7 @@ export async function startRun(run: Run, suite: TestSuite): Promise<void> {
     );
   const presets: Preset[] = [];
   for (const { config, label, basePath } of providers) {
-    const preset = await loadPresetOrControl(config, {
+    const preset = await loadPresetOrControl(withWrittenPrompts({ label, config }, basePath), {
       label,
       baseDir: shown(resolve(basePath)),
       mode: run.plan?.run.mode,

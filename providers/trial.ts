@@ -10,6 +10,8 @@ import type { Failing } from './replay/fault.ts';
 /** What every cell of a run shares. */
 export interface Conditions {
   model: Model;
+  /** The models that presets name for their summaries, by id. Offline, none is opened. */
+  summarisers?: ReadonlyMap<string, Model>;
   mode: Mode;
   window: number;
   scale: TokenScale;

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { type Session, testsMemory } from '../core/dataset.ts';
 import { InputError } from '../core/errors.ts';
 import type { Message } from '../core/message.ts';
+import { withSheets } from '../core/pricing/ledger.ts';
+import type { PriceSheet } from '../core/pricing/prices.ts';
 import {
   addSpend,
   type Bundle,
@@ -60,8 +62,9 @@ export function questionIds({ sessions }: Manifest): Set<string> {
 export const clustersIn = ({ sessions }: Manifest): Map<string, string | undefined> =>
   new Map(sessions.map(({ id, cluster }) => [id, cluster]));
 
-export function loadRun(dir: string): SavedRun {
-  const manifest = readManifest(dir);
+/** `prices` replace the run's own. */
+export function loadRun(dir: string, prices?: PriceSheet[]): SavedRun {
+  const manifest = { ...readManifest(dir), ...(prices && { prices }) };
   const trials = manifest.presets.flatMap(({ name: preset }) =>
     manifest.sessions.flatMap(({ id: session, probes, needy }) =>
       Array.from({ length: manifest.trials }, (_, index) => ({
@@ -107,7 +110,10 @@ export function loadRun(dir: string): SavedRun {
     .flatMap((trial) =>
       readIfThere<Replay>(dir, paths.replay(trial), ['trace', 'status', 'summaries']),
     )
-    .map((replay) => ({ ...replay, trace: unpackTrace(replay.trace) }));
+    .map((replay) => ({
+      ...replay,
+      trace: withSheets(unpackTrace(replay.trace), manifest.prices),
+    }));
   const unplayed = trials.filter(
     (trial) => trial.hasNeedsRow && !existsSync(join(dir, paths.replay(trial))),
   );

@@ -14,6 +14,7 @@ import { sum } from '../reports/stats/rate.ts';
 import type { Preset } from '../strategies/strategy.ts';
 import type { Plan } from './plan.ts';
 import { DEFAULT_MAX_SPEND } from './settings.ts';
+import { summarisersOf } from './summarisers.ts';
 
 /** Stands in for a model's answer or verdict, which is longer than the reader's quotation. */
 const TYPICAL_REPLY = ' word'.repeat(150);
@@ -80,6 +81,9 @@ export async function dryRun(
   const answerer = new Tally(settings.model ?? 'reader');
   const judge =
     settings.judge && settings.judge !== 'reader' ? new Tally(settings.judge) : undefined;
+  const named = summarisersOf(presets);
+  const writers = answerer.model.id === 'reader' ? [] : named.map((id) => new Tally(id));
+  const summarisers = new Map(writers.map(({ model }) => [model.id, model]));
   const { own = [], vendors = [] } = Object.groupBy(presets, ({ steps }) =>
     steps.some(({ strategy }) => strategy.vendor) ? 'vendors' : 'own',
   );
@@ -87,7 +91,12 @@ export async function dryRun(
     const session = sessions.get(id);
     if (!session) continue;
     for (const preset of own) {
-      const trial = { run: { ...run, model: answerer.model }, preset, session, trial: 1 };
+      const trial = {
+        run: { ...run, model: answerer.model, summarisers },
+        preset,
+        session,
+        trial: 1,
+      };
       const replayed = await replay(trial);
       for (const probe of session.probes.filter((asked) => probes.includes(asked.id))) {
         const bundle = await runProbe(probe, { trial, replayed });
@@ -99,7 +108,7 @@ export async function dryRun(
   }
   return [
     'Dry run: nothing was sent. The run would take',
-    ...[answerer, judge].flatMap((tally) => tally?.line(manifest.trials) ?? []),
+    ...[answerer, ...writers, judge].flatMap((tally) => tally?.line(manifest.trials) ?? []),
     ...(vendors.length > 0
       ? [
           `Not included: ${vendors.map(({ name }) => name).join(', ')}, which only the vendor can play.`,

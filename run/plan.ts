@@ -16,6 +16,7 @@ import { logDefaults, unitNotes } from './log-defaults.ts';
 import { loadSessions, shardOf } from './sessions.ts';
 import { cacheDirOf, type Settings } from './settings.ts';
 import { budgetFor, type Stop, stoppingWhenDenied } from './spending.ts';
+import { openSummarisers } from './summarisers.ts';
 
 const OFFLINE_PRICES = ['deepseek-flash', 'claude-sonnet-5-5'];
 const OFFLINE_WINDOW = 1_000_000;
@@ -26,6 +27,8 @@ export interface Plan {
   settings: Settings;
   run: Conditions;
   judge?: Model;
+  /** For the models that presets name, which are known only later. A dry run has none. */
+  openSummarisers?(ids: string[]): Promise<Map<string, Model>>;
   datasets: string[];
   sessions: Map<string, Session>;
   /** The ids of the sessions that are not bundled. */
@@ -42,7 +45,9 @@ export async function openModels(
   settings: Settings,
   basePath: string,
   onDenied: Stop,
-): Promise<Pick<Conditions, 'model' | 'embedder' | 'reranker'> & Pick<Plan, 'judge'>> {
+): Promise<
+  Pick<Conditions, 'model' | 'embedder' | 'reranker'> & Pick<Plan, 'judge' | 'openSummarisers'>
+> {
   if (settings['dry-run']) return { model: await openModel('reader') };
   const { model: id = 'reader', embeddings, reranker } = settings;
   const cacheDir = cacheDirOf(settings);
@@ -54,6 +59,7 @@ export async function openModels(
       onDenied,
     ),
     judge: judge && stoppingWhenDenied(judge, onDenied),
+    openSummarisers: (ids) => openSummarisers(ids, { ...where, settings, onDenied }),
     embedder: embeddings
       ? await openEmbedder(embeddings, { baseUrl: settings['embeddings-base-url'], cacheDir })
       : undefined,
@@ -109,7 +115,7 @@ export async function makePlan(
       'In mode live, recorded tools cannot run, so a fact that came from one never enters the conversation.',
     );
   }
-  const { judge, ...used } = models;
+  const { judge, openSummarisers: open, ...used } = models;
   const run = {
     ...used,
     mode,
@@ -121,6 +127,7 @@ export async function makePlan(
     settings,
     run,
     judge,
+    openSummarisers: open,
     datasets: datasets.map((source) => basename(source)),
     own,
     clusters: clustersOf(all),

@@ -23,6 +23,7 @@ import { claimFolder } from './out-folder.ts';
 import { makePlan, openModels, type Plan } from './plan.ts';
 import { SessionRelease } from './session-release.ts';
 import { readSettings } from './settings.ts';
+import { summarisersOf } from './summarisers.ts';
 
 /** A path as the user would type it. */
 export function shown(path: string): string {
@@ -73,6 +74,7 @@ export class Run {
       process.exit(EXIT.healthy);
     }
     for (const preset of presets) checkVendorSupport(preset, plan.run.model);
+    plan.run.summarisers = await plan.openSummarisers?.(summarisersOf(presets));
     const baseline = plan.settings.baseline && shown(plan.settings.baseline);
     if (baseline) checkComparable(readBaseline(baseline), manifest, baseline);
 
@@ -171,9 +173,10 @@ export class Run {
   #withoutCache(plan: Plan): Promise<void> {
     const settings = { ...plan.settings, 'no-cache': true };
     this.#uncached ??= openModels(settings, this.config.dir, this.#stop).then(
-      ({ judge, ...models }) => {
+      async ({ judge, openSummarisers, ...models }) => {
         plan.judge = judge;
-        Object.assign(plan.run, models);
+        const summarisers = await openSummarisers?.([...(plan.run.summarisers?.keys() ?? [])]);
+        Object.assign(plan.run, models, { summarisers });
       },
     );
     return this.#uncached;

@@ -7,11 +7,8 @@ import { DEFAULT_MAX_SPEND, type Settings } from './settings.ts';
 
 const isFree = (id: string): boolean => /^reader$|^(promptfoo:)?ollama:/.test(id);
 
-/** One budget for the answering model and the judge. A limit that could not be held is refused. */
-export function budgetFor(
-  { 'max-spend': limit }: Settings,
-  models: (string | undefined)[],
-): Budget {
+/** Refuses a limit that could not be held on these models. */
+export function checkLimit({ 'max-spend': limit }: Settings, models: (string | undefined)[]): void {
   const unpriced = models.find((id) => id && !isFree(id) && !findSheet(id));
   if (limit !== undefined && unpriced) {
     const remedy = 'Drop --max-spend, and set a limit with the vendor.';
@@ -21,7 +18,12 @@ export function budgetFor(
       remedy,
     });
   }
-  return new Budget(limit ?? DEFAULT_MAX_SPEND);
+}
+
+/** One budget for all of a run's models. */
+export function budgetFor(settings: Settings, models: (string | undefined)[]): Budget {
+  checkLimit(settings, models);
+  return new Budget(settings['max-spend'] ?? DEFAULT_MAX_SPEND);
 }
 
 /** Long enough for the replies that have just come in to reach the response cache. */

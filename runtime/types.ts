@@ -10,7 +10,8 @@ export interface ChatMessage {
 export type Complete = (
   // biome-ignore lint/suspicious/noExplicitAny: any client's own type for OpenAI chat messages must fit
   messages: any[],
-  options: { maxTokens?: number; withTools?: boolean },
+  /** `model` is the preset's `model` setting, as it was written. Without one, use the agent's. */
+  options: { maxTokens?: number; withTools?: boolean; model?: string },
 ) => Promise<string>;
 
 export interface ContextOptions {

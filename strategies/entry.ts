@@ -25,6 +25,15 @@ export function entry<Shape extends z.ZodRawShape>(
 
 export const count = z.int().min(1);
 
+/** The settings that every summarising strategy takes. */
+export const writerSettings = {
+  prompt: z.string().regex(/\S/, 'Give it some text'),
+  model: z
+    .string()
+    .regex(/^\S+$/, "Give a model's id, such as anthropic:claude-haiku-4-5")
+    .refine((id) => id !== 'reader', 'Leave it out: the reader writes summaries only offline'),
+};
+
 export const stepsOf = (name: string, created: Created): Step[] =>
   [created].flat().map((strategy, index) => ({ name, strategy, continues: index > 0 }));
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type CatalogueEntry, count, entry } from './entry.ts';
+import { type CatalogueEntry, count, entry, writerSettings } from './entry.ts';
 import { hybrid } from './hybrid/index.ts';
 import { documentRetrieval } from './retrieve/document-retrieval.ts';
 import { historyRetrieval } from './retrieve/history-retrieval.ts';
@@ -9,6 +9,7 @@ import { deltaSummary } from './summarise/delta-summary.ts';
 import { hierarchicalSummary } from './summarise/hierarchical-summary.ts';
 import { prefixCompaction } from './summarise/prefix-compaction.ts';
 import { selectiveRetention } from './summarise/selective-retention.ts';
+import { subAgent } from './summarise/sub-agent.ts';
 import { summarization } from './summarise/summarization.ts';
 import { userProfile } from './summarise/user-profile.ts';
 import { clearToolOutputs } from './trim/clear-tool-outputs.ts';
@@ -22,7 +23,7 @@ import { stableCap } from './trim/stable-cap.ts';
 import { topicReset } from './trim/topic-reset.ts';
 import { turnWindow } from './trim/turn-window.ts';
 
-const summarySettings = { trigger: count, keep: count, summary_tokens: count };
+const summarySettings = { trigger: count, keep: count, summary_tokens: count, ...writerSettings };
 const trimmable = { ...summarySettings, shown_tokens: count };
 
 /** The strategies that need nothing but the runtime, and so can be shipped. */
@@ -51,7 +52,8 @@ export const PORTABLE: Record<string, CatalogueEntry> = {
   hierarchical_summary: entry(hierarchicalSummary, { ...summarySettings, group: count }),
   prefix_compaction: entry(prefixCompaction, summarySettings),
   history_retrieval: entry(historyRetrieval, { turns: count, matches: count }),
-  user_profile: entry(userProfile, { max_tokens: count }),
+  user_profile: entry(userProfile, { max_tokens: count, ...writerSettings }),
+  sub_agent: entry(subAgent, { summary_tokens: count, ...writerSettings }),
   offload: entry(offload, { trigger: count, keep: count }),
   topic_reset: entry(topicReset, { overlap: z.number().min(0).max(1) }),
   document_retrieval: entry(documentRetrieval, { trigger: count, chunks: count }),

@@ -35,6 +35,8 @@ export interface CompleteOptions {
   maxTokens?: number;
   /** Sends the agent's tool schemas too, which a request needs if it is to read the agent's cache. */
   withTools?: boolean;
+  /** The id of the model that is to write it, where that is not the agent's. */
+  model?: string;
 }
 
 /** A tool that a strategy offers the model, such as one that reads back what it removed. */
@@ -56,6 +58,10 @@ export interface Strategy {
   tools?: StrategyTool[];
   /** It cannot work without `context.model`. */
   summarises?: boolean;
+  /** The model that it asks for, so that a run can open it before the first call. */
+  summaryModel?: string;
+  /** After a tool result its view is a second context, and going back to the first retrieves nothing. */
+  branches?: boolean;
   /** The size that it promises to stay under. A larger request is not sent. */
   budget?: number;
   /** Set by the built-in presets that use a vendor's own feature. */
@@ -93,8 +99,8 @@ export function retrieving(strategy: Strategy): Strategy {
   return Object.assign(strategy, { retrieves: true });
 }
 
-export function summarising(strategy: Strategy): Strategy {
-  return Object.assign(strategy, { summarises: true });
+export function summarising(strategy: Strategy, summaryModel?: string): Strategy {
+  return Object.assign(strategy, { summarises: true, summaryModel });
 }
 
 /** A strategy's state, which starts as `initial`. */

@@ -1,33 +1,64 @@
 import type { Usage } from '../message.ts';
-import type { Trace, TraceNode } from '../records/trace.ts';
+import type { Trace, TraceCall, TraceNode } from '../records/trace.ts';
 import { scaleTokens } from '../tokens.ts';
-import { type PriceSheet, priceUsage } from './prices.ts';
+import { type PriceSheet, priceUsage, sheetFor, unpriced } from './prices.ts';
 import { type Position, promptCache } from './prompt-cache.ts';
 
 export interface PricedCall {
   /** In the vendor's tokens. `input` includes cache reads and writes. */
   usage: Required<Pick<Usage, 'input' | 'output' | 'cacheRead' | 'cacheWrite'>>;
+  /** NaN for a model with no sheet, so that no sum can take it for free. */
   costUsd: number;
 }
 
-/** What each call of a session would be billed, starting from an empty prompt cache. */
-export function priceTrace(trace: Trace, sheet: PriceSheet): PricedCall[] {
-  const positions = positionsOf(trace.nodes, sheet);
+/**
+ * What each call of a session would be billed, starting from an empty prompt cache. `sheet` is the
+ * agent's. A model that a call names has its own sheet, tokens and cache.
+ */
+export function priceTrace({ nodes, calls, sheets = {} }: Trace, sheet: PriceSheet): PricedCall[] {
+  const ledgers = new Map<string | undefined, Ledger>([[undefined, ledgerOf(nodes, sheet)]]);
+  for (const [model, own] of Object.entries(sheets)) {
+    const ledger = ledgerOf(nodes, own ?? unpriced(model));
+    ledgers.set(model, own ? ledger : (call) => ({ ...ledger(call), costUsd: Number.NaN }));
+  }
+  return calls.map((call) => (ledgers.get(call.model) as Ledger)(call));
+}
+
+/** The models that the trace names, and that have no sheet. */
+export function unpricedIn({ sheets = {} }: Trace): string[] {
+  return Object.keys(sheets).filter((model) => !sheets[model]);
+}
+
+/** The trace, where any of these sheets that is for a model that it names replaces the recorded one. */
+export function withSheets(trace: Trace, given: readonly PriceSheet[]): Trace {
+  if (!trace.sheets) return trace;
+  const sheets = Object.entries(trace.sheets).map(([model, own]) => [
+    model,
+    sheetFor(model, given) ?? own,
+  ]);
+  return { ...trace, sheets: Object.fromEntries(sheets) };
+}
+
+/** Takes one model's calls in order. */
+type Ledger = (call: TraceCall) => PricedCall;
+
+function ledgerOf(nodes: readonly TraceNode[], sheet: PriceSheet): Ledger {
+  const positions = positionsOf(nodes, sheet);
   const cache = promptCache(sheet.cache);
   let seconds = -Infinity;
-  return trace.calls.map((call) => {
+  return (call) => {
     // Recorded timestamps can step back, which must not revive an expired entry.
     seconds = Math.max(seconds, call.seconds);
     const prompt = positions[call.prompt] as Position;
     const reply = positions[call.reply] as Position;
-    const [, , replyTokens] = trace.nodes[call.reply] as TraceNode;
+    const [, , replyTokens] = nodes[call.reply] as TraceNode;
     const usage = {
       input: prompt.tokens,
       output: Math.round(replyTokens * sheet.scale.factor),
       ...cache({ purpose: call.purpose, seconds, prompt, reply }),
     };
     return { usage, costUsd: priceUsage(usage, sheet) };
-  });
+  };
 }
 
 function positionsOf(

@@ -18,6 +18,12 @@ export function findSheet(modelId: string): PriceSheet | undefined {
   return PRICE_TABLE.find((sheet) => sheet.id === id);
 }
 
+/** The one of these sheets whose id is the model's, with or without its vendor. */
+export function sheetFor(modelId: string, sheets: readonly PriceSheet[]): PriceSheet | undefined {
+  const ids = [modelId, modelId.replace(/^[^:]*:/, ''), findSheet(modelId)?.id];
+  return ids.flatMap((id) => sheets.filter((sheet) => sheet.id === id))[0];
+}
+
 /** The scale of a model's tokenizer, by its family. Plain o200k_base where none was measured. */
 export function scaleFor(modelId: string): TokenScale {
   const id = modelId.toLowerCase();

@@ -1,8 +1,9 @@
 import { type Message, sameMessage, sharedPrefix, type Tool, textOf } from '../message.ts';
 import type { Trace, TraceCall, TraceNode } from '../records/trace.ts';
 import { countMessage, countThinking, countTools } from '../tokens.ts';
+import { findSheet } from './prices.ts';
 
-export interface RecordedCall extends Pick<TraceCall, 'purpose' | 'turn' | 'seconds'> {
+export interface RecordedCall extends Pick<TraceCall, 'purpose' | 'model' | 'turn' | 'seconds'> {
   tools: readonly Tool[];
   messages: readonly Message[];
   reply: Message;
@@ -42,7 +43,7 @@ export class TraceRecorder {
     this.#hiddenTokens = hiddenTokens;
   }
 
-  record({ purpose, turn, seconds, tools, messages, reply }: RecordedCall): void {
+  record({ purpose, model, turn, seconds, tools, messages, reply }: RecordedCall): void {
     const toolIds = tools.map((tool) => this.#toolId(tool));
     let root = this.#node(toolIds.join(), [null, 'tools', countTools(tools)]);
     if (this.#hiddenTokens > 0 && (purpose === 'agent' || this.#opensAsAgent(messages)))
@@ -56,7 +57,15 @@ export class TraceRecorder {
       path.nodes.push(this.#child(path.nodes.at(-1) as number, message));
     this.#lastPaths.set(purpose, path);
     const [prompt, replyNode] = path.nodes.slice(-2) as [number, number];
-    this.trace.calls.push({ purpose, turn, seconds, prompt, reply: replyNode });
+    this.trace.calls.push({
+      purpose,
+      ...(model && { model }),
+      turn,
+      seconds,
+      prompt,
+      reply: replyNode,
+    });
+    if (model) this.trace.sheets = { ...this.trace.sheets, [model]: findSheet(model) ?? null };
   }
 
   /** A summary request that goes on from the conversation has the conversation's system prompt. */

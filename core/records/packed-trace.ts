@@ -14,7 +14,7 @@ export interface PackedTrace extends Omit<Trace, 'nodes'> {
 
 const SHORTEST_RUN = 4;
 
-export function packTrace({ nodes, calls }: Trace): PackedTrace {
+export function packTrace({ nodes, ...rest }: Trace): PackedTrace {
   const at = (index: number): TraceNode => nodes[index] as TraceNode;
   const runLength = (like: number, start: number): number => {
     let count = 0;
@@ -37,10 +37,10 @@ export function packTrace({ nodes, calls }: Trace): PackedTrace {
     for (const end = index + (isRun ? count : 1); index < end; index++)
       lastWith.set(keyAt(index), index);
   }
-  return { nodes: packed, calls };
+  return { nodes: packed, ...rest };
 }
 
-export function unpackTrace({ nodes: packed, calls }: PackedTrace): Trace {
+export function unpackTrace({ nodes: packed, ...rest }: PackedTrace): Trace {
   const nodes: TraceNode[] = [];
   for (const entry of packed) {
     if (Array.isArray(entry)) {
@@ -52,5 +52,5 @@ export function unpackTrace({ nodes: packed, calls }: PackedTrace): Trace {
       nodes.push((nodes[entry.like + offset] as TraceNode).with(0, parent) as TraceNode);
     }
   }
-  return { nodes, calls };
+  return { nodes, ...rest };
 }

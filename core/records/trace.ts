@@ -1,4 +1,5 @@
 import type { Role } from '../message.ts';
+import type { PriceSheet } from '../pricing/price-sheet.ts';
 
 /**
  * One message at one position. Two requests open with the same messages exactly when they pass
@@ -15,6 +16,8 @@ export type TraceNode = [
 export interface TraceCall {
   /** `agent` is a call of the conversation; `summary` is one that a strategy made. */
   purpose: 'agent' | 'summary';
+  /** The model that a strategy named for it. Absent where it is the agent's. */
+  model?: string;
   /** The user turn that the call belongs to, from 1. */
   turn: number;
   /** Seconds since the session began. */
@@ -29,4 +32,6 @@ export interface TraceCall {
 export interface Trace {
   nodes: TraceNode[];
   calls: TraceCall[];
+  /** The sheet of each model that a call names, or null where it has none. */
+  sheets?: Record<string, PriceSheet | null>;
 }

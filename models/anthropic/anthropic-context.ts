@@ -13,8 +13,9 @@ const COMPACTION_BETA = 'compact-2026-09-04';
 const CLEAR_TOOL_USES = 'clear_tool_uses_20250919';
 
 /** What a request adds to use context editing or compaction. Nothing, where it uses neither. */
-export function betaFields({ messages, compact, clearing }: ModelRequest): BetaFields | undefined {
-  if (compact) return { betas: [COMPACTION_BETA], compaction: { type: 'summarize' } };
+export function betaFields(request: ModelRequest): BetaFields | undefined {
+  const { messages, compact, compactionPrompt: instructions, clearing } = request;
+  if (compact) return { betas: [COMPACTION_BETA], compaction: { type: 'summarize', instructions } };
   if (clearing) return { betas: [EDITING_BETA], context_management: { edits: [toEdit(clearing)] } };
   return messages.some(isCompaction) ? { betas: [COMPACTION_BETA] } : undefined;
 }

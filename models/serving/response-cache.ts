@@ -98,6 +98,7 @@ function seenByModel(request: ModelRequest): unknown {
     tools,
     seen,
     ...(compact || clearing ? [compact, clearing] : []),
+    ...(request.compactionPrompt ? [request.compactionPrompt] : []),
   ];
 }
 

@@ -5,6 +5,8 @@ export interface MeteredCall {
   messages: readonly Message[];
   tools: readonly Tool[];
   reply: Message;
+  /** The model that the strategy named, if any. */
+  model?: string;
   /** What is saved as the summary, where that is not the reply's text. */
   summary?: string;
 }

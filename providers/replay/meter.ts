@@ -32,12 +32,13 @@ export class Meter {
   };
 
   /** Has the vendor compact the messages. */
-  readonly compact = async (messages: readonly Message[]): Promise<Message> => {
+  readonly compact = async (messages: readonly Message[], prompt?: string): Promise<Message> => {
     const tools = toolsOf(this.#trial);
     const { message, usage } = await this.#ask({
       messages,
       tools,
       compact: true,
+      compactionPrompt: prompt,
       maxTokens: COMPACTION_TOKENS,
     });
     if (!isCompaction(message))
@@ -55,21 +56,28 @@ export class Meter {
 
   async #complete(
     messages: readonly Message[],
-    { maxTokens, withTools }: CompleteOptions = {},
+    { maxTokens, withTools, model }: CompleteOptions = {},
   ): Promise<string> {
     const tools = withTools ? toolsOf(this.#trial) : [];
-    const { message, stop } = await this.#ask({ messages, tools, maxTokens });
+    const { message, stop } = await this.#ask({ messages, tools, maxTokens }, model);
     const text = message.content ?? '';
     if (stop === 'cut_off') throw new Error('the summary was cut off at its token limit');
     if (stop === 'refused') throw new Error('the model refused to write the summary');
     if (!text.trim()) throw new Error('the summary was empty');
-    this.calls.push({ messages, tools, reply: { role: 'assistant', content: text } });
+    this.calls.push({ messages, tools, model, reply: { role: 'assistant', content: text } });
     return text;
   }
 
-  async #ask(request: Omit<ModelRequest, 'purpose' | 'scope'>): Promise<ModelReply> {
+  async #ask(
+    request: Omit<ModelRequest, 'purpose' | 'scope'>,
+    named?: string,
+  ): Promise<ModelReply> {
+    const { model, summarisers } = this.#trial.run;
+    // Offline nothing is sent, so the reader writes in the named model's place.
+    const writer = named && model.id !== 'reader' ? summarisers?.get(named) : model;
+    if (!writer) throw new Error(`no preset's \`model\` setting names ${named}`);
     const scope = scopeOf(this.#trial);
-    const reply = await this.#trial.run.model.complete({ ...request, purpose: 'summary', scope });
+    const reply = await writer.complete({ ...request, purpose: 'summary', scope });
     this.#account.spend(reply.spentUsd);
     return reply;
   }

@@ -64,7 +64,7 @@ export class WatchedContext {
     };
   }
 
-  /** The last request, and the messages appended since. */
+  /** The last request of the main context, and the messages appended since. */
   get current(): readonly Message[] {
     return [...this.#current];
   }
@@ -143,7 +143,10 @@ export class WatchedContext {
       if (added > 0) this.retrievedTokens = (this.retrievedTokens ?? 0) + added;
     }
     this.#brought = 0;
-    this.#current = [...messages];
+    const isBranch =
+      messages.at(-1)?.role === 'tool' &&
+      this.#conversation.steps.some(({ strategy }) => strategy.branches);
+    if (!isBranch) this.#current = [...messages];
     const request = question ? [...messages, question] : messages;
     // An agent would be refused this request, so it is no more sent here than one past the window.
     const limit = this.#conversation.budget;

@@ -1,4 +1,5 @@
 import { counted } from '../../core/counted.ts';
+import { unpricedIn } from '../../core/pricing/ledger.ts';
 import type { Replay } from '../../core/records/bundle.ts';
 import { paths } from '../../core/records/run-folder.ts';
 import { someOf } from '../../datasets/values.ts';
@@ -72,6 +73,11 @@ export function alarmsOf({ manifest, cells, replays, missing }: SavedRun): Alarm
       );
     for (const warning of new Set(sessions.flatMap(({ warnings }) => warnings)))
       add('warning', `${preset}: ${warning}`);
+    for (const model of new Set(sessions.flatMap(({ trace }) => unpricedIn(trace))))
+      add(
+        'warning',
+        `${preset} has no cost, since no price is known for ${model}, which writes its summaries. Give --prices a sheet with that id, after the agent's.`,
+      );
 
     if (builtIn !== 'no_history') continue;
     const guessed = own.filter(

@@ -26,7 +26,7 @@ export function costText(
   if (cost?.shared) return dollars(cost.shared.perTurnUsd);
   if (mode === 'once') return '-';
   if (statuses.overflow || overflows) return 'overflow';
-  return cost?.prices === UNKNOWN_PRICES ? 'unknown' : '-';
+  return cost?.prices === UNKNOWN_PRICES || cost?.unpriced ? 'unknown' : '-';
 }
 
 /** So that a cost on the shared sessions is never read without the overflows that it leaves out. */

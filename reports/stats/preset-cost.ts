@@ -1,3 +1,4 @@
+import { unpricedIn } from '../../core/pricing/ledger.ts';
 import { addSpend, type Manifest } from '../../core/records/bundle.ts';
 import { type Economics, economicsOf } from '../decide/repricing.ts';
 import type { SavedRun } from '../saved-run.ts';
@@ -8,6 +9,8 @@ import type { SessionCost } from './session-cost.ts';
 
 export interface PresetCost {
   prices: string;
+  /** The models that wrote its summaries and have no sheet, which leaves its cost unknown. */
+  unpriced?: string[];
   /** Modelled, for all sessions of one trial. Null unless every session has a cost. */
   totalUsd: number | null;
   perTurnUsd: number | null;
@@ -42,8 +45,10 @@ export function presetCost(
   const asked = cells.filter(({ preset }) => preset === own[0]?.preset);
   const probeUsd = sheet && turns > 0 ? probeCharge(asked, own, sheet) : undefined;
   if (total === null || turns === 0 || !sheet) {
+    const unpriced = [...new Set(own.flatMap(({ trace }) => unpricedIn(trace)))];
     return {
       prices,
+      ...(unpriced.length > 0 && { unpriced }),
       totalUsd: null,
       perTurnUsd: null,
       cachedShare: null,

@@ -1,4 +1,4 @@
-import { priceTrace } from '../../core/pricing/ledger.ts';
+import { priceTrace, unpricedIn } from '../../core/pricing/ledger.ts';
 import { type PriceSheet, unpriced } from '../../core/pricing/prices.ts';
 import type { Manifest, Replay } from '../../core/records/bundle.ts';
 import { sum } from './rate.ts';
@@ -14,7 +14,7 @@ export interface SessionCost {
   peakContext: number;
   /** Null where the model's prices, and so its cache rules, are unknown. */
   cachedTokens: number | null;
-  /** Also null for a session that stopped early or was not replayed, so that neither looks cheap. */
+  /** Also null for a session that stopped early, was not replayed or has a summariser with no price, so that none looks cheap. */
   costUsd: number | null;
   /** What fetching its misses again would add. The dollars mean nothing where `costUsd` is null. */
   refetch: Refetch | undefined;
@@ -31,7 +31,11 @@ export function sessionCosts(
   return replays.flatMap((replay) =>
     (priced ? prices : [unpriced(model)]).map((sheet) => {
       const calls = priceTrace(replay.trace, sheet);
-      const whole = priced && replay.status === 'ok' && mode !== 'once';
+      const whole =
+        priced &&
+        replay.status === 'ok' &&
+        mode !== 'once' &&
+        unpricedIn(replay.trace).length === 0;
       return {
         replay,
         prices: sheet.id,
@@ -51,12 +55,12 @@ export function sessionCosts(
   );
 }
 
-/** The modelled cost of each turn that made a call, by its number. */
+/** The modelled cost of each turn that made a call, by its number, where that is known. */
 export function costByTurn({ trace }: Replay, sheet: PriceSheet | undefined): Map<number, number> {
   const costs = new Map<number, number>();
   for (const [index, { costUsd }] of (sheet ? priceTrace(trace, sheet) : []).entries()) {
     const turn = trace.calls[index]?.turn ?? 0;
     costs.set(turn, (costs.get(turn) ?? 0) + costUsd);
   }
-  return costs;
+  return new Map([...costs].filter(([, cost]) => !Number.isNaN(cost)));
 }

@@ -60,7 +60,7 @@ export async function packageFiles(given: string): Promise<Record<string, string
     ).trimEnd(),
     model: summarises ? `{ id: 'claude-sonnet-5-5', complete }` : `'claude-sonnet-5-5'`,
     summaries: summarises
-      ? '\n- This preset writes summaries. `complete(messages, { maxTokens })` calls your model with OpenAI\n  chat messages, and resolves to its text.'
+      ? '\n- This preset writes summaries. `complete(messages, { maxTokens, model })` calls your model with OpenAI\n  chat messages, and resolves to its text. Where the preset names a `model`, call that one.'
       : '',
   };
   const isSource = extname(import.meta.filename) === '.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type CatalogueEntry, count, entry } from '../entry.ts';
+import { type CatalogueEntry, count, entry, writerSettings } from '../entry.ts';
 import { aiSdkPrepareStep, aiSdkPrune } from './ai-sdk.ts';
 import { loadLibrary } from './library.ts';
 
@@ -50,6 +50,7 @@ export const PEERS: Record<string, CatalogueEntry> = {
       trimTokensToSummarize: count,
       summaryPrompt: z.string().includes('{messages}'),
       summaryPrefix: z.string(),
+      model: writerSettings.model,
       tokenCountMethod,
     },
   ),

@@ -1,7 +1,7 @@
 import { transcriptOf } from '../../core/transcript.ts';
 import type { Strategy } from '../strategy.ts';
 import { evictInto } from './eviction.ts';
-import { writeSummary } from './summary-call.ts';
+import { type SummarySettings, writeSummary } from './summary-call.ts';
 
 const task = {
   ask: 'The assistant is about to start afresh. Write a snapshot of where things stand now, without the story of how they got there.',
@@ -13,10 +13,13 @@ export function contextReset({
   trigger = 15_000,
   keep = 4,
   summary_tokens: tokens = 400,
-} = {}): Strategy {
+  ...writer
+}: SummarySettings<'trigger' | 'keep' | 'summary_tokens'> = {}): Strategy {
   return evictInto({
     trigger,
     keep,
-    write: ({ older }, context) => writeSummary(transcriptOf(older), context, { task, tokens }),
+    model: writer.model,
+    write: ({ older }, context) =>
+      writeSummary(transcriptOf(older), context, { ...writer, task, tokens }),
   });
 }

@@ -1,7 +1,7 @@
 import { transcriptOf } from '../../core/transcript.ts';
 import type { Strategy } from '../strategy.ts';
 import { evictInto } from './eviction.ts';
-import { isSummary, summaryText, writeSummary } from './summary-call.ts';
+import { isSummary, type SummarySettings, summaryText, writeSummary } from './summary-call.ts';
 
 /**
  * One running summary. The model reads only what is new, and its notes are appended, so the
@@ -12,19 +12,21 @@ export function deltaSummary({
   keep = 20,
   summary_tokens: tokens = 500,
   max_tokens: most = 3000,
-} = {}): Strategy {
+  ...writer
+}: SummarySettings<'trigger' | 'keep' | 'summary_tokens' | 'max_tokens'> = {}): Strategy {
   return evictInto({
     trigger,
     keep,
+    model: writer.model,
     write: async ({ older }, context) => {
       const earlier = older.filter(isSummary).map(summaryText);
       const fresh = older.filter((message) => !isSummary(message));
       const running = [
         ...earlier,
-        await writeSummary(transcriptOf(fresh), context, { tokens }),
+        await writeSummary(transcriptOf(fresh), context, { ...writer, tokens }),
       ].join('\n\nLater:\n');
       if (context.countTokens(running) <= most) return running;
-      return writeSummary(running, context, { tokens: Math.ceil(most / 2) });
+      return writeSummary(running, context, { ...writer, tokens: Math.ceil(most / 2) });
     },
   });
 }

@@ -11,6 +11,7 @@ import { isSummary, summaryMessage } from './summary-call.ts';
 export interface Eviction {
   trigger: number;
   keep: number;
+  model?: string;
   /** Writes what stands in for the older messages, an earlier summary among them. */
   write(split: Split, context: StrategyContext): Promise<string>;
 }
@@ -18,7 +19,7 @@ export interface Eviction {
 const SMALLEST_BATCH = 100;
 
 /** From `trigger` tokens: `[system, summary, last keep]`. */
-export function evictInto({ trigger, keep, write }: Eviction): Strategy {
+export function evictInto({ trigger, keep, model, write }: Eviction): Strategy {
   const evict = persisting(async (messages, context) => {
     const { countTokens } = context;
     if (countTokens(messages) < trigger) return messages;
@@ -34,5 +35,5 @@ export function evictInto({ trigger, keep, write }: Eviction): Strategy {
     state.wasted = shrinks ? 0 : fresh;
     return shrinks ? [...system, summary, ...recent] : messages;
   });
-  return summarising(evict);
+  return summarising(evict, model);
 }

@@ -3,7 +3,7 @@ import { transcriptOf } from '../../core/transcript.ts';
 import { exchangesOf } from '../cuts.ts';
 import type { Strategy } from '../strategy.ts';
 import { evictInto } from './eviction.ts';
-import { isSummary, summaryText, writeSummary } from './summary-call.ts';
+import { isSummary, type SummarySettings, summaryText, writeSummary } from './summary-call.ts';
 
 /** Runs of `size` messages, each widened to keep a call with its results. */
 function groupsOf(messages: readonly Message[], size: number): Message[][] {
@@ -22,10 +22,12 @@ export function hierarchicalSummary({
   keep = 20,
   group = 5,
   summary_tokens: tokens = 1000,
-} = {}): Strategy {
+  ...writer
+}: SummarySettings<'trigger' | 'keep' | 'summary_tokens' | 'group'> = {}): Strategy {
   return evictInto({
     trigger,
     keep,
+    model: writer.model,
     write: async ({ older }, context) => {
       const summaries = older.filter(isSummary).map(summaryText);
       for (const messages of groupsOf(
@@ -33,10 +35,13 @@ export function hierarchicalSummary({
         group,
       )) {
         summaries.push(
-          await writeSummary(transcriptOf(messages), context, { tokens: Math.ceil(tokens / 2) }),
+          await writeSummary(transcriptOf(messages), context, {
+            ...writer,
+            tokens: Math.ceil(tokens / 2),
+          }),
         );
       }
-      return writeSummary(summaries.join('\n\n'), context, { tokens });
+      return writeSummary(summaries.join('\n\n'), context, { ...writer, tokens });
     },
   });
 }

@@ -1,34 +1,26 @@
-import type { Message } from '../../core/message.ts';
-import { transcriptOf } from '../../core/transcript.ts';
 import type { Strategy } from '../strategy.ts';
 import { evictInto } from './eviction.ts';
-import { promptOf, SUMMARY_HEADINGS, writeSummary } from './summary-call.ts';
+import { SUMMARY_HEADINGS, type SummarySettings, writeFromCache } from './summary-call.ts';
+
+const task = {
+  ask: 'Pause the task, and call no tool. The earlier part of this conversation is about to be deleted, so write the notes that you will carry on from.',
+  headings: SUMMARY_HEADINGS,
+};
 
 /** `summarization`, but its request is the unchanged conversation and one instruction, so it reads the cache. */
 export function prefixCompaction({
   trigger = 30_000,
   keep = 20,
   summary_tokens: tokens = 1000,
-} = {}): Strategy {
-  const instruction: Message = {
-    role: 'user',
-    content: promptOf(
-      {
-        ask: 'Pause the task, and call no tool. The earlier part of this conversation is about to be deleted, so write the notes that you will carry on from.',
-        headings: SUMMARY_HEADINGS,
-      },
-      tokens,
-    ),
-  };
+  ...writer
+}: SummarySettings<'trigger' | 'keep' | 'summary_tokens'> = {}): Strategy {
   return evictInto({
     trigger,
     keep,
+    model: writer.model,
     write: ({ system, older, recent }, context) => {
-      const request = [...system, ...older, ...recent, instruction];
-      const maxTokens = 2 * tokens;
-      if (context.countTokens(request) + maxTokens > context.window)
-        return writeSummary(transcriptOf(older), context, { tokens });
-      return context.model.complete(request, { maxTokens, withTools: true });
+      const conversation = [...system, ...older, ...recent];
+      return writeFromCache({ conversation, older }, context, { ...writer, task, tokens });
     },
   });
 }

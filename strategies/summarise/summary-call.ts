@@ -1,5 +1,7 @@
 import type { Message } from '../../core/message.ts';
+import { findSheet } from '../../core/pricing/prices.ts';
 import { countText, takeTokens } from '../../core/tokens.ts';
+import { transcriptOf } from '../../core/transcript.ts';
 import type { StrategyContext } from '../strategy.ts';
 
 const SUMMARY_PREFIX = 'Summary of prior conversation:\n\n';
@@ -25,6 +27,22 @@ export const SUMMARY_HEADINGS = `Use these headings, with short bullet points, a
 export interface Task {
   ask: string;
   headings?: string;
+  /** Said first, whichever prompt follows. */
+  background?: string;
+}
+
+/** The user's choices: a prompt in place of the task, and a model in place of the agent's. */
+export interface Writer {
+  prompt?: string;
+  model?: string;
+}
+
+/** A summarising strategy's settings: those two, and its own counts. */
+export type SummarySettings<Count extends string> = Writer & Partial<Record<Count, number>>;
+
+interface Order extends Writer {
+  task?: Task;
+  tokens: number;
 }
 
 const SUMMARY_TASK: Task = {
@@ -45,9 +63,19 @@ export function summaryText(message: Message): string {
 }
 
 /** The headings come last: a small model takes any rule after them for one more, and copies it out. */
-export function promptOf({ ask, headings = '' }: Task, tokens: number): string {
+function promptOf({ task = SUMMARY_TASK, tokens, prompt }: Order): string {
+  const { ask, headings = '', background = '' } = task;
   const words = Math.max(30, Math.ceil(tokens * WORDS_PER_TOKEN));
-  return `${ask} ${FAITHFUL} Use at most ${words} words.\n\n${headings}`.trimEnd();
+  const limit = `Use at most ${words} words.`;
+  if (prompt) return `${background}${prompt}\n\n${limit}`;
+  return `${background}${ask} ${FAITHFUL} ${limit}\n\n${headings}`.trimEnd();
+}
+
+/** A named model's window may be the smaller. Given in the agent's tokens. */
+function windowOf({ window, scale }: StrategyContext, model = ''): number {
+  const sheet = findSheet(model);
+  if (!sheet?.window) return window;
+  return Math.min(window, (sheet.window * scale.factor) / sheet.scale.factor);
 }
 
 /** Cuts text into parts of at most `tokens`, at a line's end or a space where there is one. */
@@ -69,27 +97,50 @@ function partsOf(text: string, tokens: number): string[] {
  */
 export async function writeSummary(
   text: string,
-  { model, window, countTokens }: StrategyContext,
-  { task = SUMMARY_TASK, tokens = 1000 } = {},
+  context: StrategyContext,
+  order: Order,
 ): Promise<string> {
+  const { countTokens } = context;
+  const { tokens, model } = order;
+  const window = windowOf(context, model);
   // Models overrun the length that they are asked for, and a summary that is cut off is an error.
   const maxTokens = Math.floor(Math.min(2 * tokens, window / 4));
   const size = countTokens(text);
-  const room =
-    (window - maxTokens) * USABLE_SHARE - countTokens(NOTE_TAKER + promptOf(task, tokens));
+  const room = (window - maxTokens) * USABLE_SHARE - countTokens(NOTE_TAKER + promptOf(order));
   const parts =
     size <= room
       ? [text]
       : partsOf(text, Math.max(50, Math.floor((room * countText(text)) / size)));
   // The task follows the text: given first, small models forget it, and carry the conversation on.
-  const prompt = promptOf(task, Math.min(tokens, maxTokens / 2, size / 3) / parts.length);
+  const prompt = promptOf({
+    ...order,
+    tokens: Math.min(tokens, maxTokens / 2, size / 3) / parts.length,
+  });
   const replies = [];
   for (const part of parts) {
     const request: Message[] = [
       { role: 'system', content: NOTE_TAKER },
       { role: 'user', content: `<transcript>\n${part}\n</transcript>\n\n${prompt}` },
     ];
-    replies.push((await model.complete(request, { maxTokens })).trim());
+    replies.push(
+      (await context.model.complete(request, { maxTokens, ...(model && { model }) })).trim(),
+    );
   }
   return replies.join('\n\n');
+}
+
+/**
+ * Has the agent write the summary at the end of its `conversation`, so that the call reads the cache.
+ * Where that does not fit, or another model writes, which has no such cache, `older` goes as a transcript.
+ */
+export function writeFromCache(
+  { conversation, older }: Record<'conversation' | 'older', readonly Message[]>,
+  context: StrategyContext,
+  order: Order,
+): Promise<string> {
+  const request: Message[] = [...conversation, { role: 'user', content: promptOf(order) }];
+  const maxTokens = 2 * order.tokens;
+  if (order.model || context.countTokens(request) + maxTokens > context.window)
+    return writeSummary(transcriptOf(older), context, { ...order, task: SUMMARY_TASK });
+  return context.model.complete(request, { maxTokens, withTools: true });
 }

@@ -2,7 +2,7 @@ import type { Message } from '../../core/message.ts';
 import { transcriptOf } from '../../core/transcript.ts';
 import { systemLength } from '../cuts.ts';
 import { memoOf, retrieving, type Strategy, stateOf, summarising } from '../strategy.ts';
-import { writeSummary } from './summary-call.ts';
+import { type SummarySettings, writeSummary } from './summary-call.ts';
 
 const HEADING = 'What is known about the user, oldest first:';
 const EXTRACT = `List what this message shows that will still hold later: who the user is, their set-up, their preferences, their rules and decisions. One short line each. If there is nothing, write NONE.`;
@@ -10,7 +10,11 @@ const CONDENSE =
   'These are notes about a user, oldest first. Merge them into a shorter list, one line each.';
 
 /** A store of durable facts about the user. The model writes to it after each turn, and it is put back in each request. */
-export function userProfile({ max_tokens: most = 800 } = {}): Strategy {
+export function userProfile({
+  max_tokens: most = 800,
+  prompt,
+  model,
+}: SummarySettings<'max_tokens'> = {}): Strategy {
   const remember = retrieving(async (messages, context) => {
     const { history, question, countTokens } = context;
     const state = stateOf(context, { read: 0, facts: [] as string[] });
@@ -24,6 +28,8 @@ export function userProfile({ max_tokens: most = 800 } = {}): Strategy {
       const reply = await writeSummary(transcriptOf([message]), context, {
         task: { ask: EXTRACT },
         tokens: 200,
+        prompt,
+        model,
       });
       const lines = reply.split('\n').map((line) => line.trim());
       state.facts = [
@@ -34,6 +40,7 @@ export function userProfile({ max_tokens: most = 800 } = {}): Strategy {
         await writeSummary(state.facts.join('\n'), context, {
           task: { ask: CONDENSE },
           tokens: Math.ceil(most / 2),
+          model,
         }),
       ];
     }
@@ -43,5 +50,5 @@ export function userProfile({ max_tokens: most = 800 } = {}): Strategy {
     memo.facts = facts;
     return messages.toSpliced(systemLength(messages), 0, ...memo.profile);
   });
-  return summarising(remember);
+  return summarising(remember, model);
 }

@@ -138,10 +138,13 @@ function timelines({ replays, manifest }: SavedRun, summary: Summary): Markup {
   });
   const reference = lines.find(({ preset }) => preset.builtIn === 'full_history')?.steps ?? [];
   const figures = lines.map(({ preset, status, steps }) => {
-    const charts = (['context', 'spent'] as const).map((y) => {
+    const known = (['context', 'spent'] as const).filter((y) =>
+      steps.every((step) => !Number.isNaN(step[y])),
+    );
+    const charts = known.map((y) => {
       const top = lines
         .flatMap((line) => line.steps)
-        .reduce((most, step) => Math.max(most, step[y]), 0);
+        .reduce((most, step) => Math.max(most, step[y] || 0), 0);
       return timelineChart(steps, { y, reference, top });
     });
     return html`<figure><figcaption>${marked(preset)}${status !== 'ok' && ` (stopped: ${status})`}</figcaption>${charts}</figure>`;
