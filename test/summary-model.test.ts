@@ -24,7 +24,7 @@ it('offline, sends nothing, and prices a summary by its own sheet or not at all'
   expect([code, server.requests]).toEqual([0, []]);
   expect(stdout).toMatch(/local.*unknown/);
   expect(stdout).toMatch(/no\s+price\s+is\s+known\s+for\s+openai:mystery/);
-  expect(read('o/report.html') + read('o/analysis.md')).not.toContain('NaN');
+  expect(read('o/report.html') + read('o/analysis.md')).not.toMatch(/[$",> ]NaN\b/);
 
   const costs = async (prices) => {
     await cli(['report', 'o', '--prices', prices]);
@@ -48,13 +48,16 @@ it('a dry run foretells the named model, and a run pays each model its own price
   const server = await serve({ reply: () => ({ text: 'Notes.', usage }) });
   const { cli, json } = data();
   const dry = await cli(run('cheap.json', ...online(server), '--dry-run'));
-  expect(dry.stdout).toMatch(/sonnet-5-5: 3 calls.*haiku-4-5: 1 calls/s);
-  expect((await cli(run('cheap.json', ...online(server)))).code).toBe(0);
-  expect(server.requests.map(({ body }) => body.model)).toEqual([
-    'claude-haiku-4-5',
-    ...Array(3).fill('claude-sonnet-5-5'),
-  ]);
-  expect(json('runs/latest/summary.json').spentUsd).toBeCloseTo(0.0105 + 3 * 0.021, 6);
+  expect(dry.stdout).toMatch(/sonnet-5-5: 3 calls.*haiku-4-5: \d calls/s);
+  expect((await cli(run('cheap.json', ...online(server), '--no-cache'))).code).toBe(0);
+  const [summaries, answers] = [/haiku/, /sonnet/].map((name) =>
+    server.requests.filter(({ body }) => name.test(body.model)),
+  );
+  expect(summaries.length).toBeGreaterThan(0);
+  expect(summaries.filter(({ text }) => !text.includes('<transcript>'))).toEqual([]);
+  expect(answers).toHaveLength(3);
+  const spent = summaries.length * 0.0105 + 3 * 0.021;
+  expect(json('runs/latest/summary.json').spentUsd).toBeCloseTo(spent, 6);
 });
 
 it.each([

@@ -7,6 +7,8 @@ export interface RecordedCall extends Pick<TraceCall, 'purpose' | 'model' | 'tur
   tools: readonly Tool[];
   messages: readonly Message[];
   reply: Message;
+  /** It goes on from one of the agent's contexts, which need not be the one last called. */
+  isAgents?: boolean;
 }
 
 /** A request with its reply. `nodes` holds the node that they hang from, then one node a message. */
@@ -43,10 +45,10 @@ export class TraceRecorder {
     this.#hiddenTokens = hiddenTokens;
   }
 
-  record({ purpose, model, turn, seconds, tools, messages, reply }: RecordedCall): void {
+  record({ purpose, model, turn, seconds, tools, messages, reply, isAgents }: RecordedCall): void {
     const toolIds = tools.map((tool) => this.#toolId(tool));
     let root = this.#node(toolIds.join(), [null, 'tools', countTools(tools)]);
-    if (this.#hiddenTokens > 0 && (purpose === 'agent' || this.#opensAsAgent(messages)))
+    if (this.#hiddenTokens > 0 && (purpose === 'agent' || isAgents || this.#opensAsAgent(messages)))
       root = this.#node(`${root}>hidden`, [root, 'system', this.#hiddenTokens]);
     const last = this.#lastPaths.get(purpose);
     const path: Path = last?.nodes[0] === root ? last : { messages: [], nodes: [root] };

@@ -7,6 +7,7 @@ export interface MeteredCall {
   reply: Message;
   /** The model that the strategy named, if any. */
   model?: string;
+  withTools?: boolean;
   /** What is saved as the summary, where that is not the reply's text. */
   summary?: string;
 }

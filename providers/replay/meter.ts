@@ -64,7 +64,13 @@ export class Meter {
     if (stop === 'cut_off') throw new Error('the summary was cut off at its token limit');
     if (stop === 'refused') throw new Error('the model refused to write the summary');
     if (!text.trim()) throw new Error('the summary was empty');
-    this.calls.push({ messages, tools, model, reply: { role: 'assistant', content: text } });
+    this.calls.push({
+      messages,
+      tools,
+      model,
+      withTools,
+      reply: { role: 'assistant', content: text },
+    });
     return text;
   }
 

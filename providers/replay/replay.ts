@@ -45,8 +45,14 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
     turn: Math.max(1, clock.turn),
     seconds: clock.seconds,
   });
+  const branches = preset.steps.some(({ strategy }) => strategy.branches);
   const account = new Account((call) =>
-    recorder.record({ purpose: 'summary', ...when(), ...call }),
+    recorder.record({
+      purpose: 'summary',
+      ...when(),
+      ...call,
+      isAgents: branches && call.withTools,
+    }),
   );
   const context = new WatchedContext(trial, new LossTracker(indexOf(session)), account);
   if (run.mode === 'replay') context.needs = new NeedsTracker(needsOf(session.messages));

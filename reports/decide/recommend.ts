@@ -82,8 +82,10 @@ function costOrder(a: PresetSummary, b: PresetSummary, lead: Lead): number {
 /** Under a floor, by costing less. Without one, by serving clearly more, or as much for less. */
 function beats(preset: PresetSummary, recency: PresetSummary, { minRecall }: Constraint): boolean {
   const [own, bar] = [costOf(preset, 'served'), costOf(recency, 'served')];
-  const cheaper =
-    own === null || bar === null ? preset.peakContext < recency.peakContext : own < bar;
+  // A summariser with no price may cost anything, however small the requests are.
+  const smaller =
+    preset.peakContext < recency.peakContext && !(bar !== null && preset.costs[0]?.unpriced);
+  const cheaper = own === null || bar === null ? smaller : own < bar;
   const { value = 0, verdict } = preset.needs?.againstRecency ?? {};
   if (minRecall !== undefined) return cheaper;
   return verdict === 'better' || value >= CLEAR_LEAD || (value >= 0 && cheaper);

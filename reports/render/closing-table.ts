@@ -128,7 +128,9 @@ function costNote({ mode, spentUsd }: Summary): string {
 
 function sharedNote({ presets, sessions, sharedSessions }: Summary): string[] {
   if (sharedSessions === sessions || !presets.some(({ costs }) => costs[0]?.shared)) return [];
-  const without = presets.filter(({ costs }) => !costs[0]?.shared).map(({ name }) => name);
+  const without = presets
+    .filter(({ costs, stopped }) => !costs[0]?.shared && (stopped || !costs[0]?.unpriced))
+    .map(({ name }) => name);
   const but = without.length > 0 ? ` but ${without.join(' and ')}` : '';
   return [
     `Costs are compared on the ${sharedSessions} of ${counted(sessions, 'session')} that every preset${but} finished.`,

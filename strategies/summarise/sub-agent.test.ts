@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { priceTrace } from '../../core/pricing/ledger.ts';
+import { unpriced } from '../../core/pricing/prices.ts';
 import { countMessage, O200K } from '../../core/tokens.ts';
 import { filler, probe } from '../../test/support/conversations.ts';
 import { play, scripted } from '../../test/support/harness.ts';
@@ -88,4 +89,24 @@ it('live, the sub-agent is sent what no summary covers yet, and no earlier work'
   const uncovered = [N.content, 'OK', chat.content, 'OK', u2.content];
   expect(main).toEqual([S.content, u1.content, ...uncovered]);
   expect(sub).toEqual([S.content, ...uncovered, null, expect.stringContaining('unavailable')]);
+});
+
+it("bills a log's unlogged prompt on every call, also where the user broke into a turn", async () => {
+  const logged = [
+    u1,
+    { ...c1, usage: { input: 20_000, output: 9 } },
+    r1,
+    a1,
+    u2,
+    c2,
+    r2,
+    u3,
+    c3,
+    r3,
+    a3,
+  ];
+  const { trace } = (await play('sub_agent', { messages: logged }, { model: writer() })).record;
+  expect(trace.calls.filter(({ purpose }) => purpose === 'summary')).toHaveLength(2);
+  for (const { usage } of priceTrace(trace, unpriced('')))
+    expect(usage.input).toBeGreaterThanOrEqual(20_000);
 });
