@@ -1,11 +1,14 @@
 import { type Message, sameMessage, sharedPrefix, type Tool, textOf } from '../message.ts';
 import type { Trace, TraceCall, TraceNode } from '../records/trace.ts';
 import { countMessage, countThinking, countTools } from '../tokens.ts';
+import { findSheet } from './prices.ts';
 
-export interface RecordedCall extends Pick<TraceCall, 'purpose' | 'turn' | 'seconds'> {
+export interface RecordedCall extends Pick<TraceCall, 'purpose' | 'model' | 'turn' | 'seconds'> {
   tools: readonly Tool[];
   messages: readonly Message[];
   reply: Message;
+  /** It goes on from one of the agent's contexts, which need not be the one last called. */
+  isAgents?: boolean;
 }
 
 /** A request with its reply. `nodes` holds the node that they hang from, then one node a message. */
@@ -42,10 +45,10 @@ export class TraceRecorder {
     this.#hiddenTokens = hiddenTokens;
   }
 
-  record({ purpose, turn, seconds, tools, messages, reply }: RecordedCall): void {
+  record({ purpose, model, turn, seconds, tools, messages, reply, isAgents }: RecordedCall): void {
     const toolIds = tools.map((tool) => this.#toolId(tool));
     let root = this.#node(toolIds.join(), [null, 'tools', countTools(tools)]);
-    if (this.#hiddenTokens > 0 && (purpose === 'agent' || this.#opensAsAgent(messages)))
+    if (this.#hiddenTokens > 0 && (purpose === 'agent' || isAgents || this.#opensAsAgent(messages)))
       root = this.#node(`${root}>hidden`, [root, 'system', this.#hiddenTokens]);
     const last = this.#lastPaths.get(purpose);
     const path: Path = last?.nodes[0] === root ? last : { messages: [], nodes: [root] };
@@ -56,7 +59,15 @@ export class TraceRecorder {
       path.nodes.push(this.#child(path.nodes.at(-1) as number, message));
     this.#lastPaths.set(purpose, path);
     const [prompt, replyNode] = path.nodes.slice(-2) as [number, number];
-    this.trace.calls.push({ purpose, turn, seconds, prompt, reply: replyNode });
+    this.trace.calls.push({
+      purpose,
+      ...(model && { model }),
+      turn,
+      seconds,
+      prompt,
+      reply: replyNode,
+    });
+    if (model) this.trace.sheets = { ...this.trace.sheets, [model]: findSheet(model) ?? null };
   }
 
   /** A summary request that goes on from the conversation has the conversation's system prompt. */

@@ -26,7 +26,7 @@ export function costText(
   if (cost?.shared) return dollars(cost.shared.perTurnUsd);
   if (mode === 'once') return '-';
   if (statuses.overflow || overflows) return 'overflow';
-  return cost?.prices === UNKNOWN_PRICES ? 'unknown' : '-';
+  return cost?.prices === UNKNOWN_PRICES || cost?.unpriced ? 'unknown' : '-';
 }
 
 /** So that a cost on the shared sessions is never read without the overflows that it leaves out. */
@@ -128,7 +128,9 @@ function costNote({ mode, spentUsd }: Summary): string {
 
 function sharedNote({ presets, sessions, sharedSessions }: Summary): string[] {
   if (sharedSessions === sessions || !presets.some(({ costs }) => costs[0]?.shared)) return [];
-  const without = presets.filter(({ costs }) => !costs[0]?.shared).map(({ name }) => name);
+  const without = presets
+    .filter(({ costs, stopped }) => !costs[0]?.shared && (stopped || !costs[0]?.unpriced))
+    .map(({ name }) => name);
   const but = without.length > 0 ? ` but ${without.join(' and ')}` : '';
   return [
     `Costs are compared on the ${sharedSessions} of ${counted(sessions, 'session')} that every preset${but} finished.`,
