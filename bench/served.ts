@@ -1,69 +1,143 @@
-// Calls served and cost, with 32,000 tokens of room for the messages of each log's main session.
-// Usage: node bench/served.ts FOLDER [--no-thinking]
-import { parseArgs } from 'node:util';
+// Races presets on the main sessions of real logs: calls served against cost.
+// Usage: node bench/served.ts FOLDER... (see --help)
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, Option } from 'commander';
+import { positiveInteger } from '../cli/arguments.ts';
 import type { Session } from '../core/dataset.ts';
-import { priceTrace } from '../core/pricing/ledger.ts';
-import { findSheet, type PriceSheet } from '../core/pricing/prices.ts';
-import { servedCalls } from '../core/records/needs.ts';
+import { InputError, messageOf } from '../core/errors.ts';
+import { writeAtomically } from '../core/io/files.ts';
+import { LARGE_WINDOW } from '../core/pricing/price-table.ts';
 import { O200K } from '../core/tokens.ts';
 import { loadDataset } from '../datasets/load.ts';
-import { reader } from '../models/reader/reader.ts';
 import { loadPresetOrControl } from '../providers/controls/controls.ts';
 import { needsOf } from '../providers/needs/session-needs.ts';
-import { replay } from '../providers/replay/replay.ts';
-import { dollars } from '../reports/format.ts';
-import { type Observation, rateOf, sum } from '../reports/stats/rate.ts';
-import { refetchOf } from '../reports/stats/refetch.ts';
+import { whole } from '../reports/format.ts';
+import { bullets } from '../reports/render/markdown.ts';
+import { logDefaults } from '../run/log-defaults.ts';
+import { STRATEGIES } from '../strategies/catalogue.ts';
+import { closePreset } from '../strategies/load-preset.ts';
+import type { Preset } from '../strategies/strategy.ts';
+import { raceChart } from './race/chart.ts';
+import { type Course, measure, PRICES, type Result } from './race/measure.ts';
+import { type Column, installRivals, NOT_RUN, rivalColumns, SUITES } from './race/rivals.ts';
+import { resultsText } from './race/table.ts';
 
-const ROOM = 32_000;
-const WINDOWS = {
-  full_history: 1_000_000,
-  oracle: ROOM,
-  recency: ROOM,
-  hybrid: ROOM,
-  clear_tool_outputs: ROOM,
-};
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { 'no-thinking': { type: 'boolean' } },
-});
-const prices = findSheet('claude-sonnet-5-5') as PriceSheet;
-const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
-
-/** Without usage or tools, nothing but the messages takes room. */
-function messagesAlone({ id, messages }: Session): Session {
-  const own = messages.map(({ usage: _usage, opaque, ...message }) =>
-    opaque && !values['no-thinking'] ? { ...message, opaque } : message,
-  );
-  return { id, messages: own, tools: [], probes: [] };
+interface Options {
+  room: number | 'real';
+  presets?: string;
+  half?: 'fit' | 'held-out';
+  rivals?: boolean;
+  thinking: boolean;
+  out?: string;
 }
 
-async function measure(name: string, window: number, sessions: Session[]): Promise<string> {
-  const preset = await loadPresetOrControl({ preset: name });
-  const run = { model: reader, mode: 'replay' as const, window, scale: O200K, prices };
-  const calls: Observation[] = [];
-  const total = { usd: 0, misses: 0, stopped: 0 };
-  for (const session of sessions) {
-    const { record } = await replay({ run, preset, session, trial: 1 });
-    const served = new Set(record.needs && servedCalls(record.needs));
-    for (const call of record.needs?.calls ?? [])
-      calls.push({ session: session.id, probe: String(call), value: Number(served.has(call)) });
-    if (record.status !== 'ok') total.stopped++;
-    total.usd += sum(priceTrace(record.trace, prices).map(({ costUsd }) => costUsd));
-    total.misses += refetchOf(record, prices)?.usd ?? 0;
+const OURS = ['full_history', 'oracle', 'working_set', 'recency', 'hybrid', 'clear_tool_outputs'];
+
+/** With a room, usage and tools are left out, so that nothing but the messages takes any. */
+function courseOf(session: Session, { room, thinking }: Options): Course {
+  const messages = session.messages.map(({ usage, opaque, ...message }) => ({
+    ...message,
+    ...(room === 'real' && usage && { usage }),
+    ...(thinking && opaque && { opaque }),
+  }));
+  if (room === 'real') {
+    const { window = LARGE_WINDOW, scale = O200K } = logDefaults([session], {});
+    return { session: { ...session, messages }, window, scale };
   }
-  const rate = rateOf(calls);
-  const share = rate ? `${percent(rate.value)} (${rate.interval.map(percent).join(' to ')})` : '-';
-  const cost =
-    total.stopped > 0
-      ? `${total.stopped} sessions stopped`
-      : `${dollars(total.usd)}, and ${dollars(total.misses)} for misses`;
-  return `${name}: served ${share}; ${cost}`;
+  return {
+    session: { id: session.id, messages, tools: [], probes: [] },
+    window: room,
+    scale: O200K,
+  };
 }
 
-const dataset = await loadDataset(positionals[0] ?? '.', { plant: 0 });
-const sessions = dataset.sessions.filter(({ recorded }) => !recorded?.parent).map(messagesAlone);
-const byCall = sessions.flatMap(({ messages }) => [...needsOf(messages).byCall.values()]);
-console.log(`${sessions.length} sessions: ${byCall.flat().length} needs in ${byCall.length} calls`);
-for (const [name, window] of Object.entries(WINDOWS))
-  console.log(await measure(name, window, sessions));
+async function coursesOf(folders: string[], options: Options): Promise<Course[]> {
+  const sessions: Session[] = [];
+  for (const folder of folders)
+    sessions.push(...(await loadDataset(folder, { plant: 0 })).sessions);
+  const courses = sessions
+    .filter(({ recorded }) => !recorded?.parent)
+    .sort((a, b) => Number(a.id > b.id) - Number(a.id < b.id))
+    .filter((_, index) => !options.half || index % 2 === Number(options.half === 'held-out'))
+    .map((session) => courseOf(session, options));
+  if (courses.length > 0) return courses;
+  const remedy = 'Give more logs, or leave out --half.';
+  throw new InputError({
+    place: folders.join(', '),
+    cause: 'there is no session to race.',
+    remedy,
+  });
+}
+
+async function resultOf({ label, config }: Column, courses: Course[]): Promise<Result> {
+  let preset: Preset | undefined;
+  try {
+    preset = await (config
+      ? loadPresetOrControl(config, { label, baseDir: SUITES })
+      : loadPresetOrControl({ preset: label }));
+    return await measure(preset, courses);
+  } catch (error) {
+    process.exitCode = 1;
+    return { name: label, fault: messageOf(error) };
+  } finally {
+    if (preset) closePreset(preset);
+  }
+}
+
+function headingOf(courses: Course[], { room, half }: Options): string {
+  const byCall = courses.flatMap(({ session }) => [...needsOf(session.messages).byCall.values()]);
+  const space = room === 'real' ? "each log's own window" : `${whole(room)} tokens of room`;
+  const needs = `${whole(byCall.flat().length)} needs in ${whole(byCall.length)} calls`;
+  return `${courses.length} sessions${half ? ` (${half})` : ''}, ${needs}, ${space}, ${PRICES.id} prices`;
+}
+
+async function race(folders: string[], options: Options): Promise<void> {
+  const courses = await coursesOf(folders, options);
+  const rivals = rivalColumns();
+  const names = new Set([
+    ...(options.presets?.split(',') ??
+      OURS.filter((name) => name !== 'working_set' || name in STRATEGIES)),
+    ...(options.rivals ? rivals.map(({ label }) => label) : []),
+  ]);
+  if (options.rivals) installRivals();
+  const results: Result[] = [];
+  for (const label of names) {
+    console.error(`Replaying ${label}`);
+    results.push(await resultOf(rivals.find((one) => one.label === label) ?? { label }, courses));
+  }
+  const heading = headingOf(courses, options);
+  const notes = [...names].flatMap((name) => (NOT_RUN[name] ? [`${name}: ${NOT_RUN[name]}`] : []));
+  const parts = [heading, resultsText(results)];
+  if (notes.length > 0) parts.push('Run in part:', bullets(notes));
+  const text = parts.join('\n\n');
+  console.log(text);
+  if (!options.out) return;
+  mkdirSync(options.out, { recursive: true });
+  writeAtomically(join(options.out, 'race.md'), `${text}\n`);
+  writeAtomically(join(options.out, 'race.svg'), raceChart(results, heading));
+  writeAtomically(join(options.out, 'race.json'), JSON.stringify({ heading, results }, null, 2));
+}
+
+await new Command('node bench/served.ts')
+  .argument('<folder...>', 'logs, or datasets')
+  .option(
+    '--room <n>',
+    'tokens for the messages, or "real" for the window of each log, with its own prompt',
+    (value) => (value === 'real' ? value : positiveInteger(value)),
+    32_000,
+  )
+  .option('--presets <a,b>', 'built-in names, files, or labels from suites/rivals.yaml')
+  .addOption(
+    new Option('--half <half>', 'the even or the odd sessions, by id').choices(['fit', 'held-out']),
+  )
+  .option('--rivals', 'add all of suites/rivals.yaml, and install its Python packages')
+  .option('--no-thinking', 'leave out thinking blocks')
+  .option('--out <dir>', 'write race.md, race.json and race.svg there')
+  .action(race)
+  .parseAsync()
+  .catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    console.error(error.message);
+    process.exitCode = 1;
+  });
