@@ -37,6 +37,12 @@ providers:
       settings: { timeout: 120 }
 
   - id: file://../plugin/provider.ts
+    label: pydantic_window
+    config:
+      preset: ./rivals/rivals.py:pydantic_window
+      settings: { timeout: 120 }
+
+  - id: file://../plugin/provider.ts
     label: masking
     config:
       preset: ./rivals/masking.ts

@@ -86,7 +86,6 @@ export function raceChart(results: readonly Result[], heading: string): string {
     width: WIDTH,
     height: HEIGHT,
     ...MARGIN,
-    style: 'font-size: 12px; background: white; color: black',
     color: { type: 'identity' },
     x: { ...x, label: 'cost of all sessions', tickFormat: (usd: number) => `$${usd}` },
     y: {
@@ -142,6 +141,7 @@ export function raceChart(results: readonly Result[], heading: string): string {
     ],
   });
   figure.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
+  figure.setAttribute('style', 'font-size: 12px; background: white; color: black');
   figure.setAttribute('role', 'img');
   figure.setAttribute('aria-label', `Calls served against cost: ${heading}`);
   return figure.outerHTML;

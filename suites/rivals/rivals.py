@@ -1,5 +1,7 @@
 """Other projects' own packages, as strategies over OpenAI's messages. install.py installs them."""
 
+import functools
+import logging
 import os
 import sys
 import tempfile
@@ -51,11 +53,22 @@ def headroom(messages, context):
 headroom.persists = True
 
 
+@functools.cache
+def _distil_compressor():
+    """It digests the whole history again on every call. Remembering three pure steps changes only the time."""
+    from distil.adapters import anthropic, openai
+    from distil.compress import refetch
+
+    remembered = functools.lru_cache(maxsize=8192)
+    anthropic._tier1_digest = remembered(anthropic._tier1_digest)
+    anthropic._tokenizer.count = remembered(anthropic._tokenizer.count)
+    refetch.line_keys = remembered(refetch.line_keys)
+    return openai.compress_chat_completions
+
+
 def distil(messages):
     """What its proxy does to a chat request. Unlike `compress_messages`, that spares files read for an edit."""
-    from distil.adapters.openai import compress_chat_completions
-
-    return compress_chat_completions(messages, persist=False)[0]
+    return _distil_compressor()(messages, persist=False)[0]
 
 
 class _CliffStore:
@@ -98,7 +111,7 @@ def _file_key(call):
     return call.args_as_json_str() if is_read else None
 
 
-async def pydantic(messages, context):
+async def pydantic(messages, context, tiered=True):
     """Its default, `TieredCompaction`, with a sliding window in place of the last tier's summary."""
     if context.count_tokens(messages) <= 0.9 * context.window:
         return messages
@@ -106,14 +119,17 @@ async def pydantic(messages, context):
     from pydantic_ai_harness import compaction
     from pydantic_messages import from_pydantic, to_pydantic
 
+    # It warns whenever it ends above its target, though the request may fit.
+    logging.getLogger("pydantic_ai_harness").setLevel(logging.ERROR)
+    exact = {"tokenizer": context.count_tokens}
     tiers = [
-        compaction.DeduplicateFileReads(file_key=_file_key),
-        compaction.ClearToolResults(),
-        compaction.SlidingWindowCompaction(keep_tokens=int(0.55 * context.window)),
+        compaction.DeduplicateFileReads(file_key=_file_key, **exact),
+        compaction.ClearToolResults(**exact),
+        compaction.SlidingWindowCompaction(keep_tokens=int(0.55 * context.window), **exact),
     ]
     # Its README's target is four fifths of the threshold. No tier calls the model.
-    tiered = compaction.TieredCompaction(tiers, target_tokens=int(0.72 * context.window))
-    for strategy in (tiered, tiers[-1]):
+    all_tiers = compaction.TieredCompaction(tiers, target_tokens=int(0.72 * context.window), **exact)
+    for strategy in (all_tiers if tiered else tiers[-1], tiers[-1]):
         history = to_pydantic(messages, context.count_tokens)
         messages = from_pydantic(await compaction.compact_now(strategy, history, model=TestModel()))
         # An agent whose request is refused compacts again.
@@ -122,4 +138,9 @@ async def pydantic(messages, context):
     return messages
 
 
-pydantic.persists = True
+async def pydantic_window(messages, context):
+    """Its `SlidingWindowCompaction` alone."""
+    return await pydantic(messages, context, tiered=False)
+
+
+pydantic.persists = pydantic_window.persists = True
