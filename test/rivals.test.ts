@@ -67,6 +67,16 @@ it('holds out the odd sessions by id, and keeps a preset aimed at the room witho
   expect(byName.recency.unlimited.peak).toBeLessThan(byName.full_history.unlimited.peak / 5);
 });
 
+it('stops a session at an invalid request, and mends it only without the limit', async () => {
+  const { stdout, byName } = await race('--room', '500', '--presets', 'langchain_trim');
+  const { limited, unlimited } = byName.langchain_trim;
+  expect(limited.invalid).toHaveLength(3);
+  expect(limited.cost).toBeUndefined();
+  expect(unlimited.invalid).toEqual([]);
+  expect(unlimited.over).toBeGreaterThan(0.5);
+  expect(stdout).toContain('does not end with a user message or a tool result');
+});
+
 it('parts the labels of points that coincide', () => {
   const boxes = placeLabels(
     Array.from({ length: 12 }, () => ({ x: 800, y: 75, label: 'a_preset' })),

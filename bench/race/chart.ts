@@ -47,7 +47,7 @@ export function placeLabels(dots: readonly (Spot & { label: string })[]): Box[] 
   });
 }
 
-/** Served against cost, as an SVG file. One that overflows is hollow, at its figures without the limit. */
+/** Served against cost, as an SVG file. One that stops is hollow, at its figures without the limit. */
 export function raceChart(results: readonly Result[], heading: string): string {
   const points = results.flatMap(({ name, limited, unlimited }) => {
     const { served, cost, over = 0 } = unlimited ?? limited ?? {};
@@ -98,7 +98,7 @@ export function raceChart(results: readonly Result[], heading: string): string {
     marks: [
       caption(heading, -62, 'bold'),
       caption(
-        'Solid: fits. Hollow: overflows, and is shown with no request refused (in brackets, its calls that are too large).',
+        'Solid: fits. Hollow: stops in some session, and is shown with no request refused (in brackets, calls too large).',
         -44,
         'normal',
       ),

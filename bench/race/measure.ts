@@ -1,4 +1,5 @@
 import type { Session } from '../../core/dataset.ts';
+import type { Message } from '../../core/message.ts';
 import { priceTrace } from '../../core/pricing/ledger.ts';
 import { findSheet, type PriceSheet } from '../../core/pricing/prices.ts';
 import type { Replay } from '../../core/records/bundle.ts';
@@ -8,6 +9,7 @@ import { reader } from '../../models/reader/reader.ts';
 import { replay } from '../../providers/replay/replay.ts';
 import { type Rate, rateOf, sum } from '../../reports/stats/rate.ts';
 import { refetchOf } from '../../reports/stats/refetch.ts';
+import { exchangesOf } from '../../strategies/cuts.ts';
 import type { Preset, Strategy } from '../../strategies/strategy.ts';
 
 export const PRICES = findSheet('claude-sonnet-5-5') as PriceSheet;
@@ -24,6 +26,8 @@ export interface Score {
   served: Rate | null;
   /** Sessions that overflowed. */
   overflows: number;
+  /** The cause of each session that stopped at an invalid request. */
+  invalid: string[];
   /** Absent where a session stopped, so that stopping never looks cheap. */
   cost?: { usd: number; misses: number };
   peak: number;
@@ -36,15 +40,27 @@ export interface Result {
   /** Why it has no score. */
   fault?: string;
   limited?: Score;
-  /** For one that overflows: it aims at the same window, but no request is refused. */
+  /** For one that stops: it aims at the same window, but no request is refused. */
   unlimited?: Score;
+}
+
+const isBlank = ({ role, content, tool_calls }: Message): boolean =>
+  role === 'assistant' && !tool_calls?.length && !content?.trim();
+
+/** Mends what libraries do to real logs: they leave a blank reply, or drop a newest exchange that is too large. */
+function mended(output: readonly Message[], input: readonly Message[]): readonly Message[] {
+  if (output.every(({ role }) => role === 'system'))
+    return [...output, ...(exchangesOf(input).at(-1) ?? [])];
+  return output.some(isBlank) ? output.filter((message) => !isBlank(message)) : output;
 }
 
 /** The same preset, told of `window` in a run whose own is `NO_LIMIT`. */
 function aimingAt(preset: Preset, window: number): Preset {
   const steps = preset.steps.map((step) => {
-    const aimed: Strategy = (messages, context) =>
-      step.strategy(messages, { ...context, window: window - (context.overhead ?? 0) });
+    const aimed: Strategy = async (messages, context) => {
+      const aim = { ...context, window: window - (context.overhead ?? 0) };
+      return mended(await step.strategy(messages, aim), messages);
+    };
     return { ...step, strategy: Object.assign(aimed, step.strategy) };
   });
   return { ...preset, steps };
@@ -53,7 +69,7 @@ function aimingAt(preset: Preset, window: number): Preset {
 async function replayed(preset: Preset, { session, window, scale }: Course): Promise<Replay> {
   const run = { model: reader, mode: 'replay' as const, window, scale, prices: PRICES };
   const { record } = await replay({ run, preset, session, trial: 1 }, []);
-  if (record.status === 'error' || record.status === 'invalid')
+  if (record.status === 'error')
     throw new Error(`${record.status} in ${session.id}: ${record.fault}`);
   if (record.summaries.length > 0 && preset.builtIn !== 'as_recorded')
     throw new Error('it needs a model to summarise, so it cannot be judged offline');
@@ -70,6 +86,9 @@ function scoreOf(records: readonly Replay[], courses: readonly Course[]): Score 
     }));
   });
   const overflows = records.filter(({ status }) => status === 'overflow').length;
+  const invalid = records.flatMap(({ status, session, fault }) =>
+    status === 'invalid' ? [`${session}: ${fault}`] : [],
+  );
   const isOver = courses.flatMap(({ window, scale }, index) =>
     priceTrace((records[index] as Replay).trace, { ...PRICES, scale }).map(({ usage }) =>
       Number(usage.input > window),
@@ -82,13 +101,14 @@ function scoreOf(records: readonly Replay[], courses: readonly Course[]): Score 
   return {
     served: rateOf(calls),
     overflows,
-    ...(overflows === 0 && { cost }),
+    invalid,
+    ...(overflows + invalid.length === 0 && { cost }),
     peak: Math.max(0, ...records.map(({ peakContext }) => peakContext)),
     over: sum(isOver) / Math.max(1, isOver.length),
   };
 }
 
-/** Throws at the first session that ends in anything but an overflow. */
+/** Throws at the first session that ends in an error. */
 export async function measure(preset: Preset, courses: readonly Course[]): Promise<Result> {
   const limited: Replay[] = [];
   const unlimited: Replay[] = [];
@@ -98,7 +118,7 @@ export async function measure(preset: Preset, courses: readonly Course[]): Promi
     const record = await replayed(preset, course);
     limited.push(record);
     unlimited.push(
-      record.status === 'overflow' && canAim
+      record.status !== 'ok' && canAim
         ? await replayed(aimingAt(preset, course.window), { ...course, window: NO_LIMIT })
         : record,
     );
@@ -107,6 +127,6 @@ export async function measure(preset: Preset, courses: readonly Course[]): Promi
   return {
     name: preset.name,
     limited: score,
-    ...(score.overflows > 0 && { unlimited: scoreOf(unlimited, courses) }),
+    ...(!score.cost && { unlimited: scoreOf(unlimited, courses) }),
   };
 }

@@ -16,7 +16,8 @@ export const NOT_RUN: Record<string, string> = {
   distil:
     'it has no size limit, and the agent does not call its tool that brings text back. Its proxy also evicts after a pause, which is not replayed.',
   pydantic:
-    'its default last tier needs a model to summarise, so its own sliding window stands in.',
+    'its default last tier needs a model to summarise, so its own sliding window stands in. Its `ToolOutputLimits`, which caps a result as the tool returns it, is not replayed.',
+  cliff: 'it is not shown thinking blocks, whose text its summaries would otherwise keep.',
 };
 
 /** The suite's providers that have a config, which are not ours. */

@@ -26,20 +26,27 @@ export function resultsText(results: readonly Result[]): string {
   ];
   const parts = [
     table(
-      [...columns, 'Sessions that overflow'],
-      scored('limited').map((one) => [...cells(one), String(one.overflows)]),
+      [...columns, 'Sessions that overflow', 'Invalid'],
+      scored('limited').map((one) => [
+        ...cells(one),
+        String(one.overflows),
+        String(one.invalid.length),
+      ]),
     ),
   ];
   const unlimited = scored('unlimited');
   if (unlimited.length > 0) {
     parts.push(
-      'Calls after an overflow are misses. With the same settings, and no request refused:',
+      'Calls after a session stops are misses. With the same settings, no request refused for its size, and blank replies or a lost newest exchange mended:',
       table(
         [...columns, 'Peak context', 'Calls too large'],
         unlimited.map((one) => [...cells(one), whole(one.peak), percent(one.over)]),
       ),
     );
   }
+  const invalid = results.flatMap(({ limited }) => limited?.invalid.slice(0, 1) ?? []);
+  if (invalid.length > 0)
+    parts.push('The first invalid request of each:', bullets(invalid.map((one) => plain(one))));
   const faults = results.flatMap(({ name, fault }) =>
     fault ? [plain(`${name}: ${fault}`, 600)] : [],
   );
