@@ -4,7 +4,6 @@ import functools
 import logging
 import os
 import sys
-import tempfile
 
 import install
 
@@ -14,10 +13,10 @@ PACKAGES = install.folder("purelib")
 sys.path.insert(0, str(PACKAGES))
 
 # No telemetry, no downloads, and nothing of the logs in the home folder.
-_scratch = tempfile.TemporaryDirectory(prefix="rivals-")
+SCRATCH = str(install.HOME / "scratch")
 os.environ.update(
     DO_NOT_TRACK="1",
-    DISTIL_HOME=_scratch.name,
+    DISTIL_HOME=SCRATCH,
     DISTIL_NO_TELEMETRY="1",
     DISTIL_NO_UPDATE_CHECK="1",
     HEADROOM_BEACON="off",
@@ -25,7 +24,7 @@ os.environ.update(
     HEADROOM_OFFLINE="1",
     HEADROOM_STATELESS="1",
     HEADROOM_TELEMETRY="off",
-    HEADROOM_WORKSPACE_DIR=_scratch.name,
+    HEADROOM_WORKSPACE_DIR=SCRATCH,
     HF_HUB_OFFLINE="1",
     LITELLM_LOCAL_MODEL_COST_MAP="True",
     TIKTOKEN_CACHE_DIR=str(PACKAGES / "litellm" / "litellm_core_utils" / "tokenizers"),
@@ -122,14 +121,19 @@ async def pydantic(messages, context, tiered=True):
     # It warns whenever it ends above its target, though the request may fit.
     logging.getLogger("pydantic_ai_harness").setLevel(logging.ERROR)
     exact = {"tokenizer": context.count_tokens}
+    # `keep_tokens` is a floor, which one large message can carry past the window. So there are lower ones.
+    windows = [
+        compaction.SlidingWindowCompaction(keep_tokens=max(1, int(share * context.window)), **exact)
+        for share in (0.55, 0.25, 0)
+    ]
     tiers = [
         compaction.DeduplicateFileReads(file_key=_file_key, **exact),
         compaction.ClearToolResults(**exact),
-        compaction.SlidingWindowCompaction(keep_tokens=int(0.55 * context.window), **exact),
+        windows[0],
     ]
     # Its README's target is four fifths of the threshold. No tier calls the model.
     all_tiers = compaction.TieredCompaction(tiers, target_tokens=int(0.72 * context.window), **exact)
-    for strategy in (all_tiers if tiered else tiers[-1], tiers[-1]):
+    for strategy in [all_tiers, *windows] if tiered else windows:
         history = to_pydantic(messages, context.count_tokens)
         messages = from_pydantic(await compaction.compact_now(strategy, history, model=TestModel()))
         # An agent whose request is refused compacts again.
