@@ -110,6 +110,13 @@ def _file_key(call):
     return call.args_as_json_str() if is_read else None
 
 
+def _as_given(rebuilt, given):
+    """Only a message as it was given is counted with its thinking blocks."""
+    unused = given[::-1]
+    found = [unused.pop(unused.index(one)) if one in unused else one for one in reversed(rebuilt)]
+    return found[::-1]
+
+
 async def pydantic(messages, context, tiered=True):
     """Its default, `TieredCompaction`, with a sliding window in place of the last tier's summary."""
     if context.count_tokens(messages) <= 0.9 * context.window:
@@ -135,7 +142,8 @@ async def pydantic(messages, context, tiered=True):
     all_tiers = compaction.TieredCompaction(tiers, target_tokens=int(0.72 * context.window), **exact)
     for strategy in [all_tiers, *windows] if tiered else windows:
         history = to_pydantic(messages, context.count_tokens)
-        messages = from_pydantic(await compaction.compact_now(strategy, history, model=TestModel()))
+        compacted = await compaction.compact_now(strategy, history, model=TestModel())
+        messages = _as_given(from_pydantic(compacted), messages)
         # An agent whose request is refused compacts again.
         if context.count_tokens(messages) <= context.window:
             break
