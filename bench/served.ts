@@ -15,7 +15,6 @@ import { needsOf } from '../providers/needs/session-needs.ts';
 import { whole } from '../reports/format.ts';
 import { bullets } from '../reports/render/markdown.ts';
 import { logDefaults } from '../run/log-defaults.ts';
-import { STRATEGIES } from '../strategies/catalogue.ts';
 import { closePreset } from '../strategies/load-preset.ts';
 import type { Preset } from '../strategies/strategy.ts';
 import { raceChart } from './race/chart.ts';
@@ -96,8 +95,7 @@ async function race(folders: string[], options: Options): Promise<void> {
   const courses = await coursesOf(folders, options);
   const rivals = rivalColumns();
   const names = new Set([
-    ...(options.presets?.split(',') ??
-      OURS.filter((name) => name !== 'working_set' || name in STRATEGIES)),
+    ...(options.presets?.split(',') ?? OURS),
     ...(options.rivals ? rivals.map(({ label }) => label) : []),
   ]);
   if (options.rivals) installRivals();

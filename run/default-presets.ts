@@ -9,7 +9,14 @@ import { firstEdition } from './first-edition.ts';
 import { holdsLog, recordsRequests } from './sessions.ts';
 import type { Settings } from './settings.ts';
 
-const LOG_PRESETS = ['full_history', 'recency', 'hybrid', 'clear_tool_outputs', 'oracle'];
+const LOG_PRESETS = [
+  'full_history',
+  'working_set',
+  'recency',
+  'hybrid',
+  'clear_tool_outputs',
+  'oracle',
+];
 
 /** Reads no further than it must, and keeps no session: the run itself is another process. */
 async function survey(sources: string[]): Promise<{ isLog: boolean; hasRequests: boolean }> {

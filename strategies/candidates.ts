@@ -28,6 +28,10 @@ export function candidates({
   );
   const all = [
     ...varied('full_history', [{}]),
+    ...varied('working_set', [
+      ...[0.4, 0.55, 0.7].map((share) => ({ budget: room, share })),
+      ...sizes.map((budget) => ({ budget })),
+    ]),
     ...varied('hybrid', [{ budget: room }, ...sizes.map((budget) => ({ budget }))]),
     ...varied(
       'sliding_window',

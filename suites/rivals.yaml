@@ -3,6 +3,7 @@ description: Other projects' own code beside our presets, in a window of 32,000 
 # Needs: python3 suites/rivals/install.py, and npm install langchain @langchain/core ai@7
 # For your own logs, name them under `datasets`, and set a window that holds their prompt too.
 providers:
+  - { id: file://../plugin/provider.ts, label: working_set }
   - { id: file://../plugin/provider.ts, label: recency }
   - { id: file://../plugin/provider.ts, label: hybrid }
 

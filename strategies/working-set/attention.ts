@@ -1,5 +1,5 @@
-import type { Memory, Text } from './memory.ts';
-import type { Term } from './terms.ts';
+import type { Memory } from './memory.ts';
+import type { Term, Text } from './terms.ts';
 
 /** What the agent is busy with, as weights on words. */
 export interface Attention {

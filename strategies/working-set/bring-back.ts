@@ -1,12 +1,12 @@
 import type { Message } from '../../core/message.ts';
 import type { StrategyContext } from '../strategy.ts';
 import { type Attention, attentionOf } from './attention.ts';
-import { chooser, type Excerpt, tokensOf } from './choose.ts';
+import { chooser, tokensOf } from './choose.ts';
 import { fit } from './fit.ts';
 import { matchesOf } from './matches.ts';
-import type { Text } from './memory.ts';
 import { appended, noteOf } from './quote.ts';
 import type { Situation } from './rebuild.ts';
+import type { Excerpt, Text } from './terms.ts';
 import { weigh } from './worth.ts';
 
 /** How many of the latest texts a file, or a word that stands out, calls to mind. */

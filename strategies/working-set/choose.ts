@@ -1,13 +1,6 @@
-import { estimate, type Passage, type Text } from './memory.ts';
-import type { Term } from './terms.ts';
+import { estimate } from './memory.ts';
+import type { Excerpt, Passage, Term, Text } from './terms.ts';
 import type { Weighed } from './worth.ts';
-
-/** The lines of a passage from `from` up to `to`. */
-export interface Excerpt {
-  passage: Passage;
-  from: number;
-  to: number;
-}
 
 export interface Choice {
   excerpts: Excerpt[];

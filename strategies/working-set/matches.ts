@@ -1,7 +1,7 @@
 import { rarityOf } from './attention.ts';
-import { type Excerpt, tokensOf } from './choose.ts';
-import type { Memory, Passage, Text } from './memory.ts';
-import type { Term } from './terms.ts';
+import { tokensOf } from './choose.ts';
+import type { Memory } from './memory.ts';
+import type { Excerpt, Passage, Term, Text } from './terms.ts';
 
 const MOST = { words: 24, holders: 200, passages: 16 };
 /** A match under this share of the best, which may be in view already, is not worth its tokens. */

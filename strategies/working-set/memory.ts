@@ -1,33 +1,7 @@
 import type { Message } from '../../core/message.ts';
 import { type Block, bare, blocksOf, fileOf } from './blocks.ts';
-import { type Source, sourcesOf } from './sources.ts';
-import { NEVER, type Term, Terms } from './terms.ts';
-
-export interface Passage extends Block {
-  source: Text;
-  /** Its position in its source. */
-  index: number;
-  /** An estimate, since counting each would take longer than choosing. */
-  tokens: number;
-  /** The lines that say enough to be known again. */
-  telling: Term[];
-  words: Term[];
-  names: Term[];
-  /** A later passage about its subject says the same. */
-  isRepeated: boolean;
-}
-
-/** A source, cut into passages. */
-export interface Text extends Omit<Source, 'files' | 'text'> {
-  place: number;
-  /** Its position among its message's. */
-  index: number;
-  time: number;
-  files: Term[];
-  /** The names in its subject. */
-  names: readonly Term[];
-  passages: Passage[];
-}
+import { sourcesOf } from './sources.ts';
+import { NEVER, type Passage, type Term, Terms, type Text } from './terms.ts';
 
 const TELLING_WORDS = 3;
 

@@ -1,5 +1,6 @@
 import { type Message, PLACE } from '../../core/message.ts';
-import type { Choice, Excerpt } from './choose.ts';
+import type { Choice } from './choose.ts';
+import type { Excerpt } from './terms.ts';
 
 const GAP = '[…]';
 const NOTE =

@@ -5,9 +5,10 @@ import { attentionOf } from './attention.ts';
 import { type Choice, chooser, NOTHING } from './choose.ts';
 import { fit } from './fit.ts';
 import { carrierBefore, frameOf, placeOf } from './frame.ts';
-import type { Memory, Passage, Text } from './memory.ts';
+import type { Memory } from './memory.ts';
 import { appended, linesOf, noteOf } from './quote.ts';
 import { statementsOf } from './statements.ts';
+import type { Passage, Text } from './terms.ts';
 import { weigh } from './worth.ts';
 
 /** How many windows' worth of the past is weighed. Older text can still be brought back. */

@@ -1,6 +1,5 @@
 import { worthOf } from '../notable.ts';
-import type { Text } from './memory.ts';
-import type { Term } from './terms.ts';
+import type { Term, Text } from './terms.ts';
 import type { Scene, Weighed } from './worth.ts';
 
 const PER_PASSAGE = 3;

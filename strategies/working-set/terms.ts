@@ -1,5 +1,39 @@
 import { contentWords } from '../../core/matching/words.ts';
-import type { Passage } from './memory.ts';
+import type { Block } from './blocks.ts';
+import type { Source } from './sources.ts';
+
+export interface Passage extends Block {
+  source: Text;
+  /** Its position in its source. */
+  index: number;
+  /** An estimate, since counting each would take longer than choosing. */
+  tokens: number;
+  /** The lines that say enough to be known again. */
+  telling: Term[];
+  words: Term[];
+  names: Term[];
+  /** A later passage about its subject says the same. */
+  isRepeated: boolean;
+}
+
+/** A source, cut into passages. */
+export interface Text extends Omit<Source, 'files' | 'text'> {
+  place: number;
+  /** Its position among its message's. */
+  index: number;
+  time: number;
+  files: Term[];
+  /** The names in its subject. */
+  names: readonly Term[];
+  passages: Passage[];
+}
+
+/** The lines of a passage from `from` up to `to`. */
+export interface Excerpt {
+  passage: Passage;
+  from: number;
+  to: number;
+}
 
 /** A line, a word, a name or a file, and when it came up. Times count the agent's replies. */
 export class Term {

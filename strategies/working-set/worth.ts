@@ -1,8 +1,9 @@
 // How likely a line or a name is to be written in one of the next calls: a log-linear model of when it
 // came up, and of how near it lies to what the agent is doing. bench/fit-working-set.ts fits the weights.
+
 import { type Attention, weightOf } from './attention.ts';
-import type { Excerpt } from './choose.ts';
-import type { Memory, Passage, Text } from './memory.ts';
+import type { Memory } from './memory.ts';
+import type { Excerpt, Passage, Text } from './terms.ts';
 import { NEVER, type Term } from './terms.ts';
 import { WEIGHTS } from './weights.ts';
 
