@@ -36,8 +36,8 @@ export class BudgetError extends Error {
         : isCapped
           ? 'The rest cannot be cut, as images, files and reasoning cannot. Send less of it'
           : latest > earlier
-            ? 'Send less at once, use a preset that shortens large messages, such as hybrid'
-            : 'Use tighter settings, or a preset that keeps to a size, such as hybrid';
+            ? 'Send less at once, use a preset that shortens large messages, such as working_set'
+            : 'Use tighter settings, or a preset that keeps to a size, such as working_set';
     super(
       [
         `The request needs ${whole(total)} tokens, and ${limitName} is ${whole(limit)}:`,

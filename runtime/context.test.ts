@@ -217,7 +217,9 @@ describe('a limit', () => {
     const fits = (model) =>
       createContext('full_history', { window: 12_000, model }).prepare(long());
     await fits('gpt-6-luna');
-    await expect(fits('claude-sonnet-5-5')).rejects.toThrow(/window is 12,000.*such as hybrid/);
+    await expect(fits('claude-sonnet-5-5')).rejects.toThrow(
+      /window is 12,000.*such as working_set/,
+    );
   });
 
   it('that cannot be met is an error with its parts, and an overflow in the harness', async () => {

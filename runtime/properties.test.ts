@@ -41,10 +41,13 @@ it.each([
   ...Object.keys({ ...PORTABLE, ...COMBINATIONS }).map((name) => [name, specs(name)]),
   chain({ stable_cap: { tokens: 200 } }, { hybrid: { budget: 2500 } }),
   chain({ compaction: { trigger: 2000, keep: 4 } }, { hybrid: { budget: 2500 } }),
+  chain({ compaction: { trigger: 6000, keep: 4 } }, { working_set: { budget: 2500 } }),
   chain(clearing, { history_retrieval: { turns: 1, matches: 1 } }),
   chain(clearing, { selective_deletion: { keep: 2 } }, { user_profile: {} }),
 ])('%s sends what the harness measured, also from JSON', async (name, presets) => {
-  const windows = ['hybrid', 'recency'].includes(name) ? [2000, 6000, 20_000] : [1e6, 1e6, 40_000];
+  const windows = ['working_set', 'hybrid', 'recency'].includes(name)
+    ? [2000, 6000, 20_000]
+    : [1e6, 1e6, 40_000];
   let fired = false;
   const property = fc.asyncProperty(
     presets,
@@ -63,7 +66,7 @@ it.each([
   );
   await fc.assert(property, {
     seed: 20261229,
-    numRuns: name.includes('hybrid') ? 10 : 5,
+    numRuns: /hybrid|working_set/.test(name) ? 10 : 5,
     endOnFailure: true,
   });
   expect(fired).toBe(name !== 'full_history');

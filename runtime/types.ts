@@ -21,7 +21,7 @@ export interface ContextOptions {
   reserve?: number;
   /** The model's id, which sets how tokens count, the window and the prices. Summaries need `complete`. */
   model?: string | { id?: string; complete?: Complete };
-  /** A model's id, or a price sheet. `hybrid` weighs its edits by them. Default: the model's. */
+  /** A model's id, or a price sheet. `working_set` and `hybrid` time their edits by them. Default: the model's. */
   prices?: string | { rates: object; cache: object };
   /** The tokens of a text, in place of the built-in count. */
   countTokens?: (text: string) => number;

@@ -46,7 +46,7 @@ describe.each(PRESET_NAMES.filter((name) => !(name in PEERS || name in VENDOR_ST
         histories,
         histories,
         async (strategies, messages, earlier) => {
-          const run = { window: name === 'hybrid' ? 3000 : 1e6 };
+          const run = { window: ['hybrid', 'working_set'].includes(name) ? 3000 : 1e6 };
           const alone = await play(strategies, { messages, probes }, run);
           const used = await loadPreset({ strategies });
           await play(used, { messages: earlier, probes }, run);

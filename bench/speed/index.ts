@@ -7,6 +7,7 @@ import { modes } from './modes.ts';
 import { needs } from './needs.ts';
 import { runtime } from './runtime.ts';
 import { scaling } from './scaling.ts';
+import { slowest } from './slowest.ts';
 import { memory, suite } from './suite.ts';
 import { window } from './window.ts';
 
@@ -17,6 +18,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   counting,
   window,
   scaling,
+  slowest,
   memory,
   modes,
   needs,

@@ -9,6 +9,7 @@ type Cost = Record<'ms' | 'megabytes' | 'kilobytes', number>;
 
 /** For the presets that would not act in a window that holds the whole session. */
 const SETTINGS: Record<string, object> = {
+  working_set: { budget: 32_000 },
   hybrid: { budget: 32_000 },
   langchain_trim: { maxTokens: 28_000, includeSystem: true, startOn: ['human', 'ai'] },
   langchain_summarization: { trigger: { tokens: 22_000 } },

@@ -18,6 +18,8 @@ export const NOTHING: Choice = { excerpts: [], names: [], tokens: 0, price: 1 };
 const MARKS = { passage: 4, text: 8 };
 /** A heading soon serves several excerpts, so the first pays only this share of it. */
 const HEADING_SHARE = 0.3;
+/** A name without its line only says where to look, so a list of them must not crowd out the text. */
+const NAMES_SHARE = 1 / 3;
 const LOWEST_PRICE = 1e-9;
 const HALVINGS = 10;
 
@@ -96,8 +98,9 @@ export function chooser(weighed: Weighed, lowest = LOWEST_PRICE): (tokens: numbe
       head(source);
       for (const term of [line, ...line.names]) taken.add(term);
     }
+    const end = Math.min(most, choice.tokens + most * NAMES_SHARE);
     for (const { name, passage, worth, cost, density } of names) {
-      if (density < price || choice.tokens > most) break;
+      if (density < price || choice.tokens > end) break;
       if (taken.has(name)) continue;
       const isListed = ({ source }: Passage): boolean => subjects.has(source.subject);
       const { source } = [passage, ...name.holders.slice(-8)].find(isListed) ?? passage;
