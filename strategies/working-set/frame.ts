@@ -8,6 +8,8 @@ import { isNote } from './quote.ts';
 interface Frame {
   system: readonly Message[];
   words: Message[];
+  /** The user's messages that are too long or too many to stay whole. */
+  others: Message[];
   /** The latest messages, which follow each other in the history from `start`. */
   ending: Message[];
   start: number;
@@ -16,42 +18,53 @@ interface Frame {
 }
 
 /** Shares of the room that the system prompt leaves. */
-const SHARE = { users: 0.15, tail: 0.06, most: 0.97 };
-/** How much of a large latest message comes on top of the target, so that it does not crowd out the rest. */
-const LATEST_ON_TOP = 0.6;
+const SHARE = { task: 0.4, users: 0.1, tail: 0.06, most: 0.97 };
+/** How much of a long task and of the latest messages comes on top of the target, so as not to crowd out the rest. */
+const ON_TOP = 0.6;
 const TAIL_MESSAGES = 40;
 const CARRIER = { tokens: 200, among: 40 };
 
 export const placeOf = (message: Message): number => message[PLACE] ?? -1;
 
-/** The user's messages that stay whole: the current one, the first, and then the shortest. */
-function wordsOfUser(
-  older: readonly Message[],
-  tokens: number,
-  { countTokens }: StrategyContext,
-): Message[] {
-  const own = older.filter(({ role }) => role === 'user' || role === 'system');
-  const bySize = own.toReversed().sort((a, b) => countTokens([a]) - countTokens([b]));
-  let left = tokens;
-  return [...new Set([...own.slice(-1), ...own.slice(0, 1), ...bySize])].filter((message) => {
-    const size = countTokens([message]);
-    if (size > left) return false;
-    left -= size;
-    return true;
-  });
+/**
+ * The orders that stay. The current task always does, shortened if it must be. In its share come later
+ * system messages, likewise, and the user's first. Then the shortest of the rest have a share of their own.
+ */
+function ordersIn(own: readonly Message[], room: number, context: StrategyContext): Message[] {
+  const { countTokens } = context;
+  const { user: said = [], system = [] } = Object.groupBy(own, ({ role }) => role);
+  const binding = [...said.slice(-1), ...system];
+  const orders = shortened(binding, Math.floor(room * SHARE.task), context);
+  const take = (messages: Message[], tokens: number): void => {
+    let left = tokens;
+    for (const message of messages) {
+      if (countTokens([message]) > left) continue;
+      left -= countTokens([message]);
+      orders.push(message);
+    }
+  };
+  const [first, ...rest] = said.slice(0, -1);
+  if (first) take([first], room * SHARE.task - countTokens(orders));
+  take(
+    rest.reverse().sort((a, b) => countTokens([a]) - countTokens([b])),
+    room * SHARE.users,
+  );
+  return orders;
 }
 
 /** A small, real exchange from before `end`, whose result will carry the excerpts. */
 export function carrierBefore(end: number, context: StrategyContext): Message[] {
   const { history, countTokens } = context;
+  // Parallel calls would each be cut to a stump.
+  const sizeOf = (exchange: Message[]): number => countTokens(exchange) * (exchange.length - 1);
   let best: Message[] = [];
   for (let [at, stop, tried] = [end - 1, end, 0]; at >= 0 && tried < CARRIER.among; at--) {
     if (history[at]?.role === 'tool') continue;
     const exchange = history.slice(at, stop);
     stop = at;
     if (exchange.length === 1) continue;
-    if (tried++ === 0 || countTokens(exchange) < countTokens(best)) best = exchange;
-    if (countTokens(best) <= CARRIER.tokens) break;
+    if (tried++ === 0 || sizeOf(exchange) < sizeOf(best)) best = exchange;
+    if (sizeOf(best) <= CARRIER.tokens) break;
   }
   return shortened(best, CARRIER.tokens, context);
 }
@@ -68,26 +81,33 @@ export function frameOf(
   );
   const { system, older, recent } = splitRecent(restored, 1);
   const room = window - countTokens(system);
-  const wordsBefore = (place: number): Message[] =>
-    wordsOfUser(
-      older.filter((message) => placeOf(message) < place),
-      room * SHARE.users,
-      context,
-    );
   const end = recent[0]?.[PLACE] ?? history.length;
-  const free = Math.floor(room * SHARE.most) - countTokens(wordsBefore(end));
+  const own = older.filter(({ role }) => role === 'user' || role === 'system');
+  const orders = ordersIn(own, room, context);
+  const free = Math.floor(room * SHARE.most) - countTokens(orders);
   const latest = fitted(recent, { room: free, target: Math.floor(free * 0.7) }, context);
   const size = countTokens(latest);
+  if (size + countTokens(orders) > room) {
+    const ending = [...fitted(recent, { room, target: Math.floor(room * share) }, context)];
+    return { system, words: [], others: [], ending, start: end, limit: 0 };
+  }
   const before = splitAt(history.slice(0, end), end - TAIL_MESSAGES).recent;
-  const tail = newest({ older: before, tokens: room * SHARE.tail - size }, context);
+  const spare = Math.min(room * SHARE.tail, free) - size;
+  const tail = newest({ older: before, tokens: spare }, context);
   const start = end - tail.length;
-  const words = wordsBefore(start);
+  const words = orders.filter((message) => placeOf(message) < start);
+  const staying = new Set(words.map(placeOf));
+  const others = own.filter(
+    (message) => placeOf(message) < start && !staying.has(placeOf(message)),
+  );
+  const large = size + Math.max(0, countTokens(words) - room * SHARE.users);
+  const target = Math.floor(Math.min(room * SHARE.most, room * share + large * ON_TOP));
   return {
     system,
-    words: size + countTokens(words) > room ? [] : words,
+    words,
+    others,
     ending: [...tail, ...latest],
     start,
-    limit:
-      window - room + Math.floor(Math.min(room * SHARE.most, room * share + size * LATEST_ON_TOP)),
+    limit: window - room + target,
   };
 }

@@ -87,7 +87,7 @@ export class Memory {
     });
   }
 
-  #passageOf({ lines, at, isPiece }: Block, source: Text, index: number): Passage {
+  #passageOf({ lines, at, piece }: Block, source: Text, index: number): Passage {
     const [telling, words] = [[] as Term[], new Set<Term>()];
     const names = new Set(at?.file ? this.#terms.namesIn(at.file) : []);
     let tokens = 0;
@@ -103,7 +103,7 @@ export class Memory {
     return {
       lines,
       at,
-      isPiece,
+      piece,
       source,
       index,
       tokens,

@@ -13,8 +13,8 @@ import { weigh } from './worth.ts';
 
 /** How many windows' worth of the past is weighed. Older text can still be brought back. */
 const HORIZON = 12;
-/** Of a user's message that is too long to stay whole. Orders tend to stand at its ends. */
-const USERS_WORTH = { end: 1, currentTask: 0.05 };
+/** Orders tend to stand at the ends of a long message. "Yes, the first" needs the end of the reply before it. */
+const WORTH = { endOfOrder: 1, offer: 0.05 };
 
 export interface Situation {
   memory: Memory;
@@ -40,7 +40,11 @@ export function rebuild(
   { memory, asked, window, share }: Situation & { share: number },
   context: StrategyContext,
 ): { messages: readonly Message[]; price: number } {
-  const { system, words, ending, start, limit } = frameOf(given, { window, share }, context);
+  const { system, words, others, ending, start, limit } = frameOf(
+    given,
+    { window, share },
+    context,
+  );
   const carrier = carrierBefore(start, context);
   const around = (past: Message[]): Message[] => [
     ...system,
@@ -51,7 +55,8 @@ export function rebuild(
   // What the user said stays in the user's messages. With no result to carry them, so do the agent's words.
   const isInPlace = ({ voice }: Text): boolean => voice === 'user' || carrier.length === 0;
   const whole = new Set(words.map(placeOf));
-  const texts = textsWithin(HORIZON * window, memory).filter(
+  const said = others.flatMap((message) => memory.texts[placeOf(message)] ?? []);
+  const texts = [...new Set([...said, ...textsWithin(HORIZON * window, memory)])].filter(
     (text) => !isInPlace(text) || (text.place < start && !whole.has(text.place)),
   );
   const attention = attentionOf(memory, asked);
@@ -59,9 +64,10 @@ export function rebuild(
   const { passages, names } = weigh(texts, scene);
   for (const item of passages) {
     const { source, index } = item.passage;
-    if (source.voice !== 'user') continue;
-    if (index === 0 || index === source.passages.length - 1) item.own = USERS_WORTH.end;
-    else if (source.place === attention.turn) item.own = USERS_WORTH.currentTask;
+    const isLast = index === source.passages.length - 1;
+    if (source.voice === 'user' && (index === 0 || isLast)) item.own = WORTH.endOfOrder;
+    if (source.voice === 'agent' && isLast && source.place === attention.turn - 1)
+      item.own = WORTH.offer;
   }
   const statements = statementsOf(texts, scene);
   const choose = chooser({ passages, statements, names: carrier.length > 0 ? names : [] });

@@ -18,7 +18,9 @@ const SUBJECT_CHARS = 120;
 /** A call names its files near the start of an argument. Further on, names belong to what it writes. */
 const OPENING_CHARS = 300;
 const FILE = /(?<![\w-])[\w-]+(?:\.[\w-]+)*\.[a-z]{1,5}(?![\w(.])/g;
-const PATH = /^\S*[/\\]\S*$/;
+const PATH = /^[^\s*]+\.[a-z]{1,5}$/;
+const SAYS_ENOUGH = 24;
+const MOST_FILES = 8;
 
 /** Every text and number in a call's input, by its key. Input that is no JSON object is one text. */
 function argumentsOf({ function: call }: ToolCall): [key: string, text: string][] {
@@ -28,20 +30,26 @@ function argumentsOf({ function: call }: ToolCall): [key: string, text: string][
   for (let entry = left.pop(); entry; entry = left.pop()) {
     const [key, value] = entry;
     if (typeof value === 'string' || typeof value === 'number') found.push([key, String(value)]);
+    else if (Array.isArray(value) && value.every((item) => typeof item !== 'object'))
+      found.push([key, value.join('\n')]);
     else if (Array.isArray(value)) for (const item of value) left.push([key, item]);
     else for (const inner of Object.entries(value ?? {})) left.push(inner);
   }
   return found.reverse();
 }
 
-/** A call's path if it has one, or else the start of its first text. Some calls have their input in what was `said`. */
+/** A call's file if it has one, or else its name and the start of its input. Some have that in what was `said`. */
 function aboutOf(call: ToolCall, said: string): Pick<Source, 'subject' | 'files'> {
-  const texts = argumentsOf(call).map(([, text]) => text.slice(0, OPENING_CHARS).trim());
-  const path = texts.find((text) => PATH.test(text));
+  const texts = argumentsOf(call)
+    .slice(0, MOST_FILES)
+    .map(([, text]) => text.slice(0, OPENING_CHARS).trim());
+  const path = texts.slice(0, 2).find((text) => PATH.test(text));
   const files = (path ?? (texts.join('\n') || said.slice(-OPENING_CHARS))).match(FILE) ?? [];
-  const opening = [...(texts.find((text) => /\p{L}/u.test(text)) ?? '').replace(/\s+/g, ' ')];
-  const start = opening.slice(0, SUBJECT_CHARS).join('') + (opening[SUBJECT_CHARS] ? '…' : '');
-  return { subject: path ?? (start || call.function.name), files };
+  // A first argument that says this much is a command or a query, and the rest are its settings.
+  const telling = (texts[0]?.length ?? 0) > SAYS_ENOUGH ? texts.slice(0, 1) : texts;
+  const input = [...[call.function.name, ...telling].join(' ').replace(/\s+/g, ' ')];
+  const start = input.slice(0, SUBJECT_CHARS).join('') + (input[SUBJECT_CHARS] ? '…' : '');
+  return { subject: path ?? start, files: files.slice(0, MOST_FILES) };
 }
 
 /** The texts of the message at `place`. */

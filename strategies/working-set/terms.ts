@@ -68,13 +68,18 @@ const NONE: readonly Term[] = [];
 const RUN = /[\p{L}\p{N}_]+(?:[./-]+[\p{L}\p{N}_]+)*/gu;
 /** No word of any language: it has a digit, a joint, or a capital inside. */
 const COINED = /[\p{N}_./-]|\p{Ll}\p{Lu}/u;
+/** A break in text that is still JSON. */
+const ESCAPE = /\\[nt]/g;
+/** A measurement, such as 0.02s, names nothing. */
+const MEASURE = /^[\d.]+\p{L}{1,3}$/u;
 const NAME_CHARS = { least: 5, most: 80 };
 /** Enough to tell a file from its namesakes, wherever the path starts. */
 const PATH_DEPTH = 3;
 
 function isName(text: string): boolean {
   const isShort = text.length < NAME_CHARS.least;
-  return !isShort && text.length <= NAME_CHARS.most && COINED.test(text) && /\p{L}/u.test(text);
+  if (isShort || text.length > NAME_CHARS.most) return false;
+  return COINED.test(text) && /\p{L}/u.test(text) && !MEASURE.test(text);
 }
 
 /** One term for each distinct text of each kind. */
@@ -100,7 +105,7 @@ export class Terms {
   /** Identifiers, ids and paths: what a model cannot work out again. */
   namesIn(text: string): Term[] {
     const names: Term[] = [];
-    for (const run of text.match(RUN) ?? []) {
+    for (const run of text.replace(ESCAPE, ' ').match(RUN) ?? []) {
       const short = run.includes('/') ? run.split('/').slice(-PATH_DEPTH).join('/') : run;
       if (!isName(short)) continue;
       const name = this.of('name', short);

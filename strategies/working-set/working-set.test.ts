@@ -89,7 +89,7 @@ describe('past the window', () => {
   it('quotes whole lines under their file, with the right number after each gap', async () => {
     let checked = 0;
     for (const { sent } of await requestsOf(history, { window: 4000 })) {
-      for (const part of sent.flatMap(({ content }) => content?.split('\n==> ').slice(1) ?? [])) {
+      for (const part of sent.flatMap(({ content }) => content?.split('\n§ ').slice(1) ?? [])) {
         const [heading, ...lines] = part.split('\n');
         const file = fileOf(/src\/(\w+)\.js/.exec(heading)?.[1]);
         let at = Number.NaN;
@@ -106,9 +106,9 @@ describe('past the window', () => {
   it.each(['open', 'view_document'])(
     'brings back an old file that the agent turns to, whatever its tool (%s)',
     async (tool) => {
-      const [first, second] = [fileOf('alpha')[41], fileOf('alpha')[45]];
+      const [first, second] = [fileOf('alpha')[41], fileOf('alpha')[40]];
       const names = ['', 'b', 'c'].flatMap((end) => NAMES.map((name) => name + end));
- const before = [...opening, ...reads(names, tool)];
+      const before = [...opening, ...reads(names, tool)];
       const edit = step(
         'e',
         'change',
@@ -120,27 +120,53 @@ describe('past the window', () => {
       expect(textOf(last)).not.toContain(second);
       expect(next.slice(0, last.length)).toEqual(last);
       expect(next.at(-1).content).toContain(second);
-      expect(next.at(-1).content).toContain('edited since');
+      expect(next.at(-1).content).toContain('may have changed since');
       expect(textOf(await lastOf([...before, ...edit], 24_000, 'recency'))).not.toContain(second);
     },
   );
 
-  it('does not take dates or times for the numbers of lines', async () => {
-    const log = [
-      '10:15 the kiln reached temperature',
-      '11:20 the glaze cracked on shelf 77',
-      '12:05 the kiln cooled',
-    ];
+  it.each([
+    ['10:15 the kiln was hot', '11:20 the glaze cracked on shelf 77'],
+    ['2023-Q4 the kiln was hot', '2024-Q1 the glaze cracked on shelf 77'],
+    ['1041|the kiln was hot', '1042|the glaze cracked on shelf 77'],
+    ['7\tthe kiln was hot', '8\tthe glaze cracked on shelf 77'],
+    ['', `${'ab1,'.repeat(95)} the glaze cracked on shelf 77, ${'cd2,'.repeat(400)}`],
+  ])('leaves data as it was, under the call that gave it (%s)', async (first, second) => {
+    const log = step('l', 'get_log', { kiln: 4021, unit: 'C' }, `${first}\n${second}`);
     const messages = [
       ...opening,
-      ...step('l', 'log', {}, log.join('\n')),
+      ...log,
+      ...step('y', 'ls', {}, 'ok'),
       ...reads(NAMES),
+      ...step('x', 'ls', {}, 'ok'),
       assistant('Read.'),
     ];
-    const probes = [probe('p', 'Where did the glaze crack?', ['shelf 77'])];
-    const { cells } = await play('working_set', { messages, probes }, { window: 4000 });
-    expect(textOf(cells.p.sent)).toContain(log[1]);
+    const probes = [probe('p', 'Where has the glaze cracked?', ['shelf 77'])];
+    const { cells } = await play('working_set', { messages, probes }, { window: 6000 });
+    const sent = textOf(cells.p.sent);
+    expect(sent).toMatch(/§ get_log 4021 C/);
+    expect(sent).toContain(second.slice(0, 410));
   });
+
+  it.each([user, system])(
+    'keeps long orders whole, however long the work goes on (%#)',
+    async (voice) => {
+      const orders = voice(
+        Array.from({ length: 80 }, (_, n) => `Rule ${n}: leave module ${spell(n)} alone.`).join(
+          '\n',
+        ),
+      );
+      const names = [...'abcdefgh'].flatMap((end) => NAMES.map((name) => name + end));
+      const history = [
+        ...opening,
+        assistant('Go on.'),
+        orders,
+        ...reads(names),
+        ...step('z', 'cat', {}, filler(5000)),
+      ];
+      expect(await lastOf(history)).toContainEqual(orders);
+    },
+  );
 
   it.each(['replay', 'once'])(
     "brings back what the user asks about, in a tool's message (%s)",
@@ -168,7 +194,7 @@ describe('past the window', () => {
     const sent = await lastOf([system('Be exact.'), task, ...reads(NAMES)]);
     const own = textOf(sent.filter(({ role }) => role === 'user'));
     expect(own).toMatch(
-      /Port this module to the new ledger\..*\[…\].*Leave the public names as they are\./s,
+      /Port this module to the new ledger\..*\[….*\].*Leave the public names as they are\./s,
     );
   });
 });

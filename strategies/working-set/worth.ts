@@ -96,7 +96,7 @@ const featuresOfPassage = (passage: Passage, scene: Scene): number[] => [
   log1p(passage.words.length),
   passage.index / passage.source.passages.length,
   Number(passage.at !== undefined),
-  Number(passage.isPiece),
+  Number(passage.piece !== undefined),
   Number(/^\s/.test(passage.lines[0] ?? '')),
 ];
 
@@ -145,8 +145,8 @@ export function weigh(texts: Iterable<Text>, scene: Scene): Weighed {
         observe?.('line', line, features.concat(own));
         return exp(base + dot(WEIGHTS.line, own, features.length));
       });
-      // A heading shows its subject.
-      if (passage.lines.length > 1 || passage.lines[0] !== text.subject)
+      // A heading shows the call's short arguments.
+      if (text.voice !== 'call' || !text.subject.includes(passage.lines.join('\n')))
         weighed.passages.push({ passage, lines, own: 0 });
       // By the lines' weights, so that a name's home does not depend on the weights that it is to fit.
       const home = { passage, score: base, features };
