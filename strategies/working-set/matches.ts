@@ -7,7 +7,7 @@ const MOST = { words: 24, holders: 200, passages: 16 };
 /** A match under this share of the best, which may be in view already, is not worth its tokens. */
 const WEAKEST = 0.5;
 /** The share of the message's words that a match must have, where the agent works more than it talks. */
-const COVER = 0.35;
+const COVER = 0.5;
 /** How much may stand around a matching line. */
 const AROUND_CHARS = 300;
 

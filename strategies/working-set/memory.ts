@@ -3,6 +3,7 @@ import { type Block, bare, blocksOf, fileOf } from './blocks.ts';
 import { sourcesOf } from './sources.ts';
 import { NEVER, type Passage, type Term, Terms, type Text } from './terms.ts';
 
+/** A name counts twice. */
 const TELLING_WORDS = 3;
 
 export const estimate = (line: string): number => line.trim().length / 3.8 + 1.5;
@@ -94,7 +95,7 @@ export class Memory {
     for (const whole of lines) {
       const line = this.lineOf(whole);
       const file = at ? undefined : fileOf(whole);
-      if (line.words.length >= TELLING_WORDS) telling.push(line);
+      if (line.words.length + line.names.length >= TELLING_WORDS) telling.push(line);
       for (const word of line.words) words.add(word);
       for (const name of line.names) names.add(name);
       if (file) for (const name of this.#terms.namesIn(file)) names.add(name);

@@ -12,7 +12,7 @@ import type { Passage, Text } from './terms.ts';
 import { weigh } from './worth.ts';
 
 /** How many windows' worth of the past is weighed. Older text can still be brought back. */
-const HORIZON = 12;
+const HORIZON = 6;
 /** Orders tend to stand at the ends of a long message. "Yes, the first" needs the end of the reply before it. */
 const WORTH = { endOfOrder: 1, offer: 0.05 };
 

@@ -106,7 +106,7 @@ describe('past the window', () => {
   it.each(['open', 'view_document'])(
     'brings back an old file that the agent turns to, whatever its tool (%s)',
     async (tool) => {
-      const [first, second] = [fileOf('alpha')[41], fileOf('alpha')[40]];
+      const [first, second] = [fileOf('alpha')[41], 'alphaMarginqq'];
       const names = ['', 'b', 'c'].flatMap((end) => NAMES.map((name) => name + end));
       const before = [...opening, ...reads(names, tool)];
       const edit = step(
@@ -120,7 +120,7 @@ describe('past the window', () => {
       expect(textOf(last)).not.toContain(second);
       expect(next.slice(0, last.length)).toEqual(last);
       expect(next.at(-1).content).toContain(second);
-      expect(next.at(-1).content).toContain('may have changed since');
+      expect(next.at(-1).content).toContain('§ src/alpha.js');
       expect(textOf(await lastOf([...before, ...edit], 24_000, 'recency'))).not.toContain(second);
     },
   );
@@ -145,7 +145,17 @@ describe('past the window', () => {
     const { cells } = await play('working_set', { messages, probes }, { window: 6000 });
     const sent = textOf(cells.p.sent);
     expect(sent).toMatch(/§ get_log 4021 C/);
-    expect(sent).toContain(second.slice(0, 410));
+    const line = sent.split('\n').find((own) => own.includes('shelf 77'));
+    expect(second.startsWith(line) || second.includes(`,${line}`)).toBe(true);
+  });
+
+  it('says so where a file has been written since the excerpt', async () => {
+    const write = step('w', 'save', { where: 'src/alpha.js', text: 'one\ntwo\nthree' }, 'Saved.');
+    const messages = [...opening, ...reads(NAMES), ...write, assistant('Saved.')];
+    const probes = ['alpha', 'bravo'].map((name) => probe(name, `Show ${name}Stepqq.`, [`${name}Stepqq`]));
+    const { cells } = await play('working_set', { messages, probes }, { window: 4000 });
+    expect(textOf(cells.alpha.sent)).toContain('§ src/alpha.js\n[open returned; may have changed since]');
+    expect(textOf(cells.bravo.sent)).toContain('§ src/bravo.js\n[open returned]');
   });
 
   it.each([user, system])(
