@@ -49,7 +49,7 @@ function occurrencesOf(messages: readonly Message[], memory: Memory): Map<Term, 
     for (const term of new Set(
       passages.flatMap((passage) => [...passage.telling, ...passage.names]),
     )) {
-      const credit = ([lines, names].find((kind) => kind.has(term))?.size ?? Infinity) ** -0.75;
+      const credit = ([lines, names].find((kind) => kind.has(term))?.size ?? Infinity) ** -0.5;
       if (!all.has(term)) all.set(term, []);
       all.get(term)?.push({ place, time, credit });
     }

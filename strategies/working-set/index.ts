@@ -14,7 +14,7 @@ import { rebuild, type Situation } from './rebuild.ts';
 /** From this share of the window, each message is read as it comes, so that no one call reads them all. */
 const READ_FROM = 0.25;
 /** What one call may bring back: a share of the window, at a share of the last batch's price. */
-const BACK = { share: 0.08, price: 0.8 };
+const BACK = { share: 0.08, price: 0.7 };
 /** One pause is often followed by another, which writes the whole batch again. So it is smaller. */
 const COLD_SHARE = 0.82;
 

@@ -146,15 +146,20 @@ describe('past the window', () => {
     const sent = textOf(cells.p.sent);
     expect(sent).toMatch(/§ get_log 4021 C/);
     const line = sent.split('\n').find((own) => own.includes('shelf 77'));
-    expect(second.startsWith(line) || second.includes(`,${line}`)).toBe(true);
+    if (first) expect(line).toBe(second);
+    else expect(second).toContain(line);
   });
 
   it('says so where a file has been written since the excerpt', async () => {
     const write = step('w', 'save', { where: 'src/alpha.js', text: 'one\ntwo\nthree' }, 'Saved.');
     const messages = [...opening, ...reads(NAMES), ...write, assistant('Saved.')];
-    const probes = ['alpha', 'bravo'].map((name) => probe(name, `Show ${name}Stepqq.`, [`${name}Stepqq`]));
+    const probes = ['alpha', 'bravo'].map((name) =>
+      probe(name, `Show ${name}Stepqq.`, [`${name}Stepqq`]),
+    );
     const { cells } = await play('working_set', { messages, probes }, { window: 4000 });
-    expect(textOf(cells.alpha.sent)).toContain('§ src/alpha.js\n[open returned; may have changed since]');
+    expect(textOf(cells.alpha.sent)).toContain(
+      '§ src/alpha.js\n[open returned; may have changed since]',
+    );
     expect(textOf(cells.bravo.sent)).toContain('§ src/bravo.js\n[open returned]');
   });
 
