@@ -6,8 +6,11 @@ import type { Excerpt, Passage, Term, Text } from './terms.ts';
 const MOST = { words: 24, holders: 200, passages: 16 };
 /** A match under this share of the best, which may be in view already, is not worth its tokens. */
 const WEAKEST = 0.5;
-/** The share of the message's words that a match must have, where the agent works more than it talks. */
-const COVER = 0.5;
+/**
+ * The share of the message's words that a match must have, where the agent works more than it talks.
+ * In a short message each word counts, while a long one shares a few with almost anything.
+ */
+const COVER = { perWord: 0.025, most: 0.5 };
 /** How much may stand around a matching line. */
 const AROUND_CHARS = 300;
 
@@ -59,7 +62,10 @@ export function matchesOf(
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST.passages);
   const asking = [...rarities.values()].reduce((a, b) => a + b, 0);
-  const least = Math.max(WEAKEST * (hits[0]?.score ?? 0), COVER * 3 * asking * (1 - memory.talk));
+  const least = Math.max(
+    WEAKEST * (hits[0]?.score ?? 0),
+    Math.min(COVER.most, COVER.perWord * all.size) * 3 * asking * (1 - memory.talk),
+  );
   let left = tokens;
   return hits.flatMap(({ excerpt, isShown, score }) => {
     const cost = tokensOf(excerpt);
