@@ -88,7 +88,14 @@ test('a dataset file with no recorded facts, or beside a bundled one, keeps the 
 
 test('a log gets the controls that it can have', async () => {
   const chat = save('chat.json', [{ role: 'user', content: 'Hello.' }]);
-  const usual = ['full_history', 'recency', 'hybrid', 'clear_tool_outputs', 'oracle'];
+  const usual = [
+    'full_history',
+    'working_set',
+    'recency',
+    'hybrid',
+    'clear_tool_outputs',
+    'oracle',
+  ];
   expect(await defaultPresets([chat], {})).toEqual(usual);
   fileOf(logOf('a', OPUS));
   expect(await defaultPresets([folder], {})).toEqual([...usual, 'as_recorded']);
