@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { O200K, scaleTokens } from '../tokens.ts';
-import { PRICE_TABLE, SCALES } from './price-table.ts';
+import { SCALES } from './fitted.ts';
+import { PRICE_TABLE } from './price-table.ts';
 import { findSheet, priceUsage, scaleFor } from './prices.ts';
 
 describe('priceUsage', () => {

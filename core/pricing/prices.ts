@@ -1,7 +1,8 @@
 import type { Usage } from '../message.ts';
 import { O200K, type TokenScale } from '../tokens.ts';
+import { SCALES } from './fitted.ts';
 import type { PriceSheet } from './price-sheet.ts';
-import { ALIASES, PRICE_TABLE, SCALES } from './price-table.ts';
+import { ALIASES, PRICE_TABLE } from './price-table.ts';
 
 export type { CacheRules, PriceSheet, Rates } from './price-sheet.ts';
 
