@@ -2,9 +2,9 @@
 // Other folders are never fitted on, and test the constants that are in use.
 import jStat from 'jstat';
 import { loadDataset } from '../datasets/load.ts';
+import { PER_GAP, STAY } from '../providers/needs/gaps.ts';
 import { table } from '../reports/render/markdown.ts';
 import { groups, mean, sum } from '../reports/stats/rate.ts';
-import { PER_GAP, STAY } from '../reports/stats/refetch.ts';
 import { type Compaction, compactionsOf } from './rereading.ts';
 
 const MEASURES = ['tokens', 'calls'] as const;

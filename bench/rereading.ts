@@ -1,10 +1,9 @@
 import type { Session } from '../core/dataset.ts';
-import type { Message } from '../core/message.ts';
 import type { ClientEdit } from '../core/records/recorded.ts';
 import { countText } from '../core/tokens.ts';
+import { type Rereading, STAY, sumGaps } from '../providers/needs/gaps.ts';
+import { rereadingIn } from '../providers/needs/rereading.ts';
 import { needsOf } from '../providers/needs/session-needs.ts';
-import { sum } from '../reports/stats/rate.ts';
-import { type Rereading, STAY, sumGaps } from '../reports/stats/refetch.ts';
 
 /** A real compaction, beside the calls just before it, in which nothing was cut. */
 export interface Compaction {
@@ -16,34 +15,6 @@ export interface Compaction {
    * one cannot tell: their agent has read again what it lacked, so its needs look met.
    */
   gaps: number;
-}
-
-const SHORTEST_LINE = 30;
-const LINE_NUMBER = /^(?:\S+?[:-](?=\d+[:-]))?\s*\d+[→\t:|-]/;
-
-function linesOf({ content }: Message): string[] {
-  return (content ?? '')
-    .split('\n')
-    .map((line) => line.replace(LINE_NUMBER, '').replace(/\s+/g, ' ').trim())
-    .filter(({ length }) => length >= SHORTEST_LINE);
-}
-
-/** The tokens of results that repeat `earlier` ones, and the calls that fetched mostly those. */
-function rereadingIn(stretch: readonly Message[], earlier: readonly Message[]): Rereading {
-  const seen = new Set(earlier.filter(({ role }) => role === 'tool').flatMap(linesOf));
-  const calls: { all: number; again: number }[] = [];
-  for (const message of stretch) {
-    if (message.role === 'assistant') calls.push({ all: 0, again: 0 });
-    const call = calls.at(-1);
-    if (!call || message.role !== 'tool') continue;
-    const [lines, tokens] = [linesOf(message), countText(message.content ?? '')];
-    call.all += tokens;
-    call.again += (tokens * lines.filter((line) => seen.has(line)).length) / (lines.length || 1);
-  }
-  return {
-    tokens: sum(calls.map(({ again }) => again)),
-    calls: calls.filter(({ all, again }) => again > all / 2).length,
-  };
 }
 
 /** Those with `STAY` calls after them, and twice that before: the control, and a past for it to read again. */
@@ -78,8 +49,9 @@ export function compactionsOf({ id, messages, recorded }: Session): Compaction[]
       after: rereadingIn(
         messages.slice(before, future[STAY] ?? next),
         messages.slice(start, before),
+        countText,
       ),
-      control: rereadingIn(messages.slice(cut, before), messages.slice(start, cut)),
+      control: rereadingIn(messages.slice(cut, before), messages.slice(start, cut), countText),
       gaps: gapsFrom(cut, sent),
     };
   });

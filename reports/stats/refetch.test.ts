@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { O200K } from '../../core/tokens.ts';
-import { PER_GAP, refetchOf, STAY } from './refetch.ts';
+import { PER_GAP, STAY } from '../../providers/needs/gaps.ts';
+import { refetchOf } from './refetch.ts';
 
 const CALLS = 60;
 const SHEET = {
