@@ -1,5 +1,3 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { intervalText, percent, rateText, whole } from '../../format.ts';
 import type { SavedRun } from '../../saved-run.ts';
@@ -24,7 +22,8 @@ import { needsDetails, servedNotes, servedRows } from '../needs-tables.ts';
 import { liveRows, questionRows } from '../tool-tables.ts';
 import { type Point, stepsOf, timelineChart, tradeOffChart } from './charts.ts';
 import { explorerData, probeGrid } from './explorer-data.ts';
-import { html, type Markup, table, trusted } from './markup.ts';
+import { html, type Markup, meter, soft, table, trusted } from './markup.ts';
+import { type Section, section, wholePage } from './shell.ts';
 
 const LEAD_TITLES = {
   served: 'Served calls against cost, misses included',
@@ -32,26 +31,18 @@ const LEAD_TITLES = {
   recall: 'Recall against cost',
 };
 
-const asset = (name: string): string => readFileSync(join(import.meta.dirname, name), 'utf8');
-const soft = (text: string | false): Markup => html`${text && html`<p class="soft">${text}</p>`}`;
-const section = (
-  title: string,
-  content: Markup | false | undefined,
-  note: string | false = false,
-): Markup => html`${content && html`<section><h2>${title}</h2>${soft(note)}${content}</section>`}`;
-
 function bar(rate: Rate | null | undefined): Markup {
   if (!rate) return html`-`;
-  return html`${rateText(rate)} <span class="soft">${intervalText(rate)}</span><span class="bar"><i style="width:${Math.round(rate.value * 100)}%"></i></span>`;
+  return html`${rateText(rate)} <span class="soft">${intervalText(rate)}</span>${meter(rate.value)}`;
 }
 
 function opening(summary: Summary): Markup {
   const { recommendation, alarms, prices } = summary;
   const sheets = prices.map(({ id, date }) => `${id} (${date})`).join(', ');
-  return html`<header>${soft(`context-evals: ${summary.datasets.join(', ')}`)}<h1>${recommendation.text}</h1>
+  return html`${soft(`context-evals: ${summary.datasets.join(', ')}`)}<h1>${recommendation.text}</h1>
 ${recommendation.caveats.map((text) => html`<p>${text}</p>`)}
 ${soft(`${describeRun(summary)}. ${sheets ? `Prices: ${sheets}.` : 'No price sheet.'}`)}${soft(!summary.languageModel && READER_NOTE)}
-${alarms.length > 0 && html`<div class="alarms" role="note"><h3>Alarms</h3><ul>${alarms.map(({ text }) => html`<li>${text}</li>`)}</ul></div>`}</header>`;
+${alarms.length > 0 && html`<div class="alarms" role="note"><p><b>Alarms</b></p><ul>${alarms.map(({ text }) => html`<li>${text}</li>`)}</ul></div>`}`;
 }
 
 const isPriced = ({ mode, prices }: Summary): boolean => mode !== 'once' && prices.length > 0;
@@ -121,13 +112,13 @@ function results(summary: Summary): Markup {
   return html`${table([header, ...rows], 'Results')}${resultNotes(summary).map(soft)}`;
 }
 
-function timelines({ replays, manifest }: SavedRun, summary: Summary): Markup {
+function timelines({ replays, manifest }: SavedRun, summary: Summary): Section | undefined {
   const [sheet] = manifest.prices;
   const longest = replays.reduce(
     (best, replay) => (replay.peakContext > best.peakContext ? replay : best),
     replays[0] as SavedRun['replays'][number],
   );
-  if (!sheet || !longest || manifest.mode === 'once') return html``;
+  if (!sheet || !longest || manifest.mode === 'once') return undefined;
   const lines = ranked(summary).flatMap((preset) => {
     const replay = replays.find(
       ({ preset: name, session }) => name === preset.name && session === longest.session,
@@ -157,7 +148,7 @@ function timelines({ replays, manifest }: SavedRun, summary: Summary): Markup {
   );
 }
 
-function facets(run: SavedRun, summary: Summary): Markup[] {
+function facets(run: SavedRun, summary: Summary): (Section | undefined)[] {
   return (Object.keys(FACETS) as (keyof typeof FACETS)[]).map((facet) => {
     const kinds = facetRates(run, summary, facet);
     const header = [
@@ -177,39 +168,47 @@ function facets(run: SavedRun, summary: Summary): Markup[] {
 
 /** The report as one page that needs no network, and lets no script run but its own. */
 export function reportPage(run: SavedRun, summary: Summary): string {
-  const script = asset('explorer.js');
-  const hash = createHash('sha256').update(script).digest('base64');
-  const rows = (title: string, given: string[][], note: string | false = false): Markup =>
-    section(title, table(given, title), note);
+  const rows = (
+    title: string,
+    given: string[][],
+    note: string | false = false,
+  ): Section | undefined => section(title, table(given, title), note);
   const notes = [...billNotes(summary.bills), ...summary.notes];
   const onNeeds = summary.lead === 'served';
   const reader =
     !summary.languageModel &&
     "These are the offline reader's, and say nothing of a language model.";
-  return html`<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
-<link rel="icon" href="data:,"><title>context-evals report</title><style>${trusted(asset('style.css'))}</style></head>
-<body>${opening(summary)}<main>
-${section(
-  LEAD_TITLES[summary.lead],
-  summary.sessions > 0 &&
-    html`${tradeOff(summary)}
-${onNeeds ? served(summary) : results(summary)}`,
-  'Up and to the left is better. Vertical lines are 95% intervals, and the dashed line is the frontier. A hollow point cannot be recommended.',
-)}
-${needsDetails(run, summary).map(([title, given]) => rows(title, given))}
-${section(summary.probes > 0 ? 'Planted facts' : 'Size and cost', onNeeds && results(summary))}
-${rows(againstTitle(summary), differenceRows(summary))}
-${timelines(run, summary)}
-${summary.prices.map(({ id, note }, sheet) => rows(`Cost on ${id}`, costRows(summary, sheet), note ?? false))}
-${facets(run, summary)}
-${rows('Live sessions', liveRows(summary))}${rows('Single-turn questions', questionRows(summary))}
-${summary.probes > 0 && rows('Outcomes', outcomeRows(summary), reader)}
-${run.cells.length > 0 && rows('Latency and tool calls', speedRows(run, summary), reader)}
-${section('Every probe', run.cells.length > 0 && probeGrid(run), 'Choose a cell to see where its fact was planted, which step lost it, and the request. ✓ pass, ✗ miss, ? unknown, ! overflow or fault, · nothing to find.')}
-${section('Notes', notes.length > 0 && html`${notes.map(soft)}`)}
-</main><dialog><button type="button" id="close">Close</button><article></article></dialog>
-<script type="text/plain" id="data">${trusted(explorerData(run))}</script><script>${trusted(script)}</script></body></html>
-`.source;
+  return wholePage({
+    title: 'context-evals report',
+    opening: opening(summary),
+    sections: [
+      section(
+        LEAD_TITLES[summary.lead],
+        summary.sessions > 0 &&
+          html`${tradeOff(summary)}${onNeeds ? served(summary) : results(summary)}`,
+        'Up and to the left is better. Vertical lines are 95% intervals, and the dashed line is the frontier. A hollow point cannot be recommended.',
+      ),
+      ...needsDetails(run, summary).map(([title, given]) => rows(title, given)),
+      section(summary.probes > 0 ? 'Planted facts' : 'Size and cost', onNeeds && results(summary)),
+      rows(againstTitle(summary), differenceRows(summary)),
+      timelines(run, summary),
+      ...summary.prices.map(({ id, note }, sheet) =>
+        rows(`Cost on ${id}`, costRows(summary, sheet), note ?? false),
+      ),
+      ...facets(run, summary),
+      rows('Live sessions', liveRows(summary)),
+      rows('Single-turn questions', questionRows(summary)),
+      summary.probes > 0 && rows('Outcomes', outcomeRows(summary), reader),
+      run.cells.length > 0 && rows('Latency and tool calls', speedRows(run, summary), reader),
+      section(
+        'Every probe',
+        run.cells.length > 0 && probeGrid(run),
+        'Choose a cell to see where its fact was planted, which step lost it, and the request. ✓ pass, ✗ miss, ? unknown, ! overflow or fault, · nothing to find.',
+      ),
+      section('Notes', notes.length > 0 && html`${notes.map(soft)}`),
+    ],
+    closing: html`<dialog><button type="button" id="close">Close</button><article></article></dialog>
+<script type="text/plain" id="data">${trusted(explorerData(run))}</script>`,
+    assets: [join(import.meta.dirname, 'explorer.js')],
+  });
 }
