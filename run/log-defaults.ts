@@ -36,7 +36,7 @@ function callsIn(sessions: readonly Session[]): { models: [string, number][]; la
 }
 
 function windowOf(sheet: PriceSheet, largest: number): { window: number; words: string } {
-  const own = sheet.window ?? STANDARD_WINDOWS.get(sheet.id) ?? LARGE_WINDOW;
+  const own = STANDARD_WINDOWS.get(sheet.id) ?? sheet.window ?? LARGE_WINDOW;
   if (largest <= own) return { window: own, words: `its window, ${whole(own)} of its tokens` };
   const window = Math.max(LARGE_WINDOW, largest);
   const why = `a recorded prompt of ${whole(largest)} exceeds its usual ${whole(own)}`;

@@ -1,42 +1,37 @@
 import type { Usage } from '../message.ts';
-import { O200K, type TokenScale } from '../tokens.ts';
-import { SCALES } from './fitted.ts';
+import { scaleFor } from './families.ts';
+import { parseModelName } from './model-name.ts';
 import type { PriceSheet } from './price-sheet.ts';
-import { ALIASES, PRICE_TABLE } from './price-table.ts';
+import { PRICE_TABLE, sheetNamed } from './price-table.ts';
 
 export type { CacheRules, PriceSheet, Rates } from './price-sheet.ts';
+export { scaleFor };
 
-// Routes that bill a vendor's list price. Behind any other (Ollama, Bedrock), a name proves nothing.
-const ROUTE =
-  /^(promptfoo:)?((anthropic|openai|deepseek|gemini|google|openrouter):)?((messages|chat|responses):)?((anthropic|openai|deepseek|google|models)\/)?/;
-const SNAPSHOT_DATE = /-20\d\d-?\d\d-?\d\d$/;
+/** Whether this route can reach the model's own vendor. Anyone may serve the others' weights. */
+function reachesVendor(route: string | undefined, id: string): boolean {
+  if (route === undefined) return true;
+  if (route === 'openai') return /^(gpt-|chatgpt-|codex-|o\d)/.test(id);
+  if (route === 'deepseek') return id.startsWith('deepseek-');
+  return /^(claude-|gemini-|gpt-|o\d)/.test(id);
+}
 
-/** The built-in sheet for a model, however it is routed. Undefined where the price is unknown. */
-export function findSheet(modelId: string): PriceSheet | undefined {
-  const name = modelId.toLowerCase().replace(ROUTE, '').replace(SNAPSHOT_DATE, '');
-  // OpenRouter writes Claude's versions with a dot.
-  const id = name.startsWith('claude-') ? name.replace('.', '-') : (ALIASES.get(name) ?? name);
-  return PRICE_TABLE.find((sheet) => sheet.id === id);
+/**
+ * The built-in sheet for a model, however it is routed. Undefined where the price is unknown. A server
+ * at `baseUrl` may be a local one that answers to any name, so only `PRICE_TABLE` applies there.
+ */
+export function findSheet(modelId: string, baseUrl?: string): PriceSheet | undefined {
+  const { route, names, resold } = parseModelName(modelId);
+  const sheet = names.map(sheetNamed).find(Boolean);
+  if (sheet && PRICE_TABLE.includes(sheet)) return sheet;
+  if (baseUrl) return undefined;
+  if (sheet && reachesVendor(route, sheet.id)) return sheet;
+  return resold ? sheetNamed(resold) : undefined;
 }
 
 /** The one of these sheets whose id is the model's, with or without its vendor. */
 export function sheetFor(modelId: string, sheets: readonly PriceSheet[]): PriceSheet | undefined {
   const ids = [modelId, modelId.replace(/^[^:]*:/, ''), findSheet(modelId)?.id];
   return ids.flatMap((id) => sheets.filter((sheet) => sheet.id === id))[0];
-}
-
-/** The scale of a model's tokenizer, by its family. Plain o200k_base where none was measured. */
-export function scaleFor(modelId: string): TokenScale {
-  const id = modelId.toLowerCase();
-  const claude = /\bclaude-(?:[a-z]+-)?(\d)(?:[.-](\d)(?!\d))?/.exec(id);
-  if (claude) {
-    const version = Number(`${claude[1]}.${claude[2] ?? 0}`);
-    return version < 4.7 ? SCALES.claudeBefore47 : SCALES.claude;
-  }
-  if (/\bclaude-/.test(id)) return SCALES.claude;
-  if (/\bgemini-/.test(id)) return SCALES.gemini;
-  if (/\bgpt-\d|(^|[:/])o\d(-|$)/.test(id)) return SCALES.openai;
-  return O200K;
 }
 
 export const UNKNOWN_PRICES = 'unknown';
