@@ -1,6 +1,7 @@
 import type { Session } from '../../core/dataset.ts';
-import { needsOf } from '../../providers/needs/session-needs.ts';
+import { findNeeds } from '../../providers/needs/session-needs.ts';
 import type { Advice, Audit, Call } from '../audit.ts';
+import { reuseOf } from '../compactions/kept.ts';
 import { CacheLifetime } from './cache-lifetime.ts';
 import { CheaperModel } from './cheaper-model.ts';
 import { settingsOf } from './clients.ts';
@@ -17,8 +18,9 @@ const totalsFor = (client: string) => ({
   model: new CheaperModel(),
 });
 
-function needsAt({ messages }: Session, steps: readonly Step[]): StepNeeds {
-  const { byCall } = needsOf(messages);
+function needsAt(session: Session, steps: readonly Step[]): StepNeeds {
+  const { messages } = session;
+  const byCall = findNeeds(messages, reuseOf(session));
   // Needs do not count a greeting as a call.
   const greeting = messages.find(({ role }) => role !== 'system')?.role === 'assistant' ? 1 : 0;
   return new Map(
@@ -44,7 +46,8 @@ export class Advisor {
     totals.cache[session.recorded?.parent ? 'subAgent' : 'main'].add(session, steps);
     totals.thresholds.add(session, calls, steps, needs);
     totals.cap.add(session, steps, needs);
-    totals.model.add(steps);
+    // A sub-agent may name its own model, which the client's setting does not reach.
+    if (!session.recorded?.parent) totals.model.add(steps);
   }
 
   result(): Pick<Audit, 'advice' | 'sweeps'> {

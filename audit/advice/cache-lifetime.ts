@@ -24,7 +24,7 @@ export class CacheLifetime {
   /** What the longer cache adds to the price of writes, and what it spares after pauses. */
   readonly #toLong = { premium: 0, spared: 0, pauses: 0 };
   readonly #toShort = noSaving();
-  /** Tokens sent again at a user's turn with no pause, and those of them that the client broke. */
+  /** Tokens sent again at a user's turn with no pause, under the shorter cache, and those of them that the client broke. */
   readonly #turns = { resent: 0, rewritten: 0 };
 
   constructor(agent: Agent) {
@@ -59,7 +59,7 @@ export class CacheLifetime {
         const spared = Math.min(step.rewritten, usage.cacheWrite ?? 0);
         this.#toLong.spared += long - repriced(step, true, spared);
         this.#toLong.pauses++;
-      } else if (idle <= SHORT_TTL_SECONDS && !step.isCompacted && step.writes) {
+      } else if (idle <= SHORT_TTL_SECONDS && !step.isCompacted && step.writes && !step.isLong) {
         if (!messages.slice(step.from, step.message).some(({ role }) => role === 'user')) continue;
         this.#turns.resent += Math.min(step.previous, usage.input);
         this.#turns.rewritten += step.rewritten;

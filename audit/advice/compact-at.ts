@@ -2,14 +2,14 @@ import type { Session } from '../../core/dataset.ts';
 import { priceUsage } from '../../core/pricing/prices.ts';
 import type { Call } from '../audit.ts';
 import { cutsOf, modelledSummary } from '../compactions/compactions.ts';
-import { LONG_TTL_SECONDS, priceSummary, tokensIn } from '../compactions/summary-call.ts';
+import { LONG_TTL_SECONDS, priceSummary, summaryTokens } from '../compactions/summary-call.ts';
 import { resized, type Step } from './steps.ts';
 
 /**
  * For a session that shows neither, in o200k_base tokens: the summary, and all that the context holds
  * after a compaction beyond the session's first call. Medians of public Claude Code logs.
  */
-const TYPICAL = { summary: 2900, restored: 10_000 };
+const TYPICAL = { summary: 2600, restored: 8700 };
 
 /** What a compaction leaves in one session, in its model's tokens. */
 interface Restart {
@@ -42,7 +42,8 @@ export function asRecorded(
   const factor = first?.sheet.scale.factor ?? 1;
   const summaries = cuts.flatMap(
     ({ edit, writers }) =>
-      writers.at(-1)?.usage.output ?? (edit.summary ? tokensIn(edit.summary, first?.sheet) : []),
+      writers.at(-1)?.usage.output ??
+      (edit.summary ? summaryTokens(edit.summary, first?.sheet) : []),
   );
   const summary = median(summaries) ?? TYPICAL.summary * factor;
   const restarts = steps.filter((step) => step.isCompacted).map(({ usage }) => usage);

@@ -7,7 +7,13 @@ import { rereadingIn } from '../../providers/needs/rereading.ts';
 import type { Call, Compaction } from '../audit.ts';
 import { extendsContext } from '../money/calls.ts';
 import { reusedValues, textAfter } from './kept.ts';
-import { LONG_TTL_SECONDS, priceSummary, tokensIn, writesLong } from './summary-call.ts';
+import {
+  LONG_TTL_SECONDS,
+  priceSummary,
+  resultTokens,
+  summaryTokens,
+  writesLong,
+} from './summary-call.ts';
 
 const LOST_SHOWN = { instructions: 2, all: 5 };
 
@@ -75,7 +81,7 @@ function readAgain(cut: Cut, { messages }: Session, sheet?: PriceSheet): Compact
   const { calls, tokens } = rereadingIn(
     messages.slice(edit.before, end),
     messages.slice(from, edit.before),
-    (text) => tokensIn(text, sheet),
+    (text) => resultTokens(text, sheet),
   );
   const again = { calls, tokens: Math.round(tokens) };
   const [first] = replies;
@@ -96,11 +102,10 @@ export function compactionsOf(session: Session, calls: readonly Call[]): Compact
   const instructions = cuts.length > 0 ? findInstructions(session) : [];
   return cuts.map((cut) => {
     const { edit, from, to, earlier, later, writers } = cut;
-    const past = messages.slice(0, edit.before);
     const sheet = (earlier.at(-1) ?? later[0])?.sheet;
-    const summary = edit.summary ? Math.round(tokensIn(edit.summary, sheet)) : null;
+    const summary = edit.summary ? Math.round(summaryTokens(edit.summary, sheet)) : null;
     const record: Compaction = {
-      after_call: past.filter(({ role }) => role === 'assistant').length,
+      after_call: messages.slice(0, edit.before).filter(({ role }) => role === 'assistant').length,
       summary_tokens: summary,
       tokens_before: earlier.at(-1)?.usage.input ?? null,
       tokens_after: later[0]?.usage.input ?? null,
@@ -116,8 +121,7 @@ export function compactionsOf(session: Session, calls: readonly Call[]): Compact
       const lost = texts.filter((text) => !left.includes(text));
       return { lost, count: { of: texts.length, kept: texts.length - lost.length } };
     };
-    const cutAway = past.filter(({ role }, index) => index >= from || role === 'system');
-    const values = judge(reusedValues(cutAway, messages.slice(edit.before, to)));
+    const values = judge(reusedValues(session, { from, cut: edit.before, to }));
     const rules = judge(
       instructions.filter(({ message }) => message < edit.before).map(({ text }) => text),
     );

@@ -1,7 +1,8 @@
-import { TextSearch } from '../../core/matching/text-search.ts';
+import type { Session } from '../../core/dataset.ts';
 import type { Message } from '../../core/message.ts';
 import type { ClientEdit } from '../../core/records/recorded.ts';
-import { candidatesOf, reusableText } from '../../providers/needs/candidates.ts';
+import { reusableText } from '../../providers/needs/candidates.ts';
+import { type Reuse, reuseIn } from '../../providers/needs/reuse.ts';
 
 /** All the text that the client went on with. Undefined where its summary cannot be read. */
 export function textAfter(edit: ClientEdit, messages: readonly Message[]): string | undefined {
@@ -12,15 +13,27 @@ export function textAfter(edit: ClientEdit, messages: readonly Message[]): strin
   return [{ role: 'user' as const, content: edit.summary }, ...sent].map(reusableText).join('\n');
 }
 
-/** The values that `later` calls used and `earlier` messages held, in order of use. The system prompt's are never at risk. */
-export function reusedValues(earlier: readonly Message[], later: readonly Message[]): string[] {
-  const used = later
-    .flatMap((message) => (message.tool_calls ? candidatesOf(message) : []))
-    .flatMap(({ kind, text }) => (kind === 'value' ? text : []));
-  const search = new TextSearch([...new Set(used)]);
-  const [held, inPrompt] = [new Set<number>(), new Set<number>()];
-  for (const message of earlier)
-    for (const id of search.foundIn(reusableText(message)))
-      (message.role === 'system' ? inPrompt : held).add(id);
-  return search.texts.filter((_, id) => held.has(id) && !inPrompt.has(id));
+const reuse = new WeakMap<Session, Reuse>();
+
+/** Found once for a session's compactions and its advice, since it reads all of the text. */
+export function reuseOf(session: Session): Reuse {
+  const found = reuse.get(session) ?? reuseIn(session.messages);
+  reuse.set(session, found);
+  return found;
+}
+
+/** The values that messages held from `from` to the cut, and calls used from there to `to`. The system prompt's are never at risk. */
+export function reusedValues(
+  session: Session,
+  { from, cut, to }: { from: number; cut: number; to: number },
+): string[] {
+  const { used, held } = reuseOf(session);
+  const atRisk = new Set(held.slice(from, cut).flatMap((ids) => [...ids]));
+  for (const [index, { role }] of session.messages.slice(0, cut).entries())
+    if (role === 'system') for (const id of held[index] ?? []) atRisk.delete(id);
+  const values = used
+    .slice(cut, to)
+    .flat()
+    .filter(({ kind, id }) => kind === 'value' && atRisk.has(id));
+  return [...new Set(values.map(({ text }) => text))];
 }

@@ -1,13 +1,16 @@
 import { type PriceSheet, priceUsage } from '../../core/pricing/prices.ts';
 import type { Call } from '../audit.ts';
 
-/** In o200k_base, over the summaries of public Claude Code logs. */
-const CHARACTERS_A_TOKEN = 4;
 export const LONG_TTL_SECONDS = 3600;
 
-/** An estimate, in the model's own tokens. */
-export const tokensIn = (text: string, sheet: PriceSheet | undefined): number =>
-  (text.length / CHARACTERS_A_TOKEN) * (sheet?.scale.factor ?? 1);
+const counter =
+  (charactersAToken: number) =>
+  (text: string, sheet: PriceSheet | undefined): number =>
+    (text.length / charactersAToken) * (sheet?.scale.factor ?? 1);
+
+/** Estimates, in the model's own tokens. The ratios are those of o200k_base on public Claude Code logs. */
+export const summaryTokens = counter(4.3);
+export const resultTokens = counter(3.3);
 
 /** Undefined where the call wrote nothing, and so does not show which cache the client uses. */
 export const writesLong = ({ usage }: Call): boolean | undefined =>

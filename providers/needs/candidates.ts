@@ -4,8 +4,8 @@ import type { Need } from '../../core/records/needs.ts';
 
 export type Candidate = Pick<Need, 'kind' | 'text'>;
 
-const LINE = { chars: 30, letters: 15 };
-const RUN = /[\p{L}\p{N}_./@#:-]+/gu;
+const LINE = { chars: 30, letters: /^(?:\P{L}*\p{L}){15}/u };
+const RUN = /[\p{L}\p{N}_./@#:-]{6,}/gu;
 const EDGES = /^[_./@#:-]+|(?<![_./@#:-])[_./@#:-]+$/g;
 
 /** Codex edits through a patch, whose marks stand before a line and are no part of it. */
@@ -21,16 +21,21 @@ export const reusableText = (message: Message): string =>
   folded([message.content ?? '', ...callStrings(message)].join('\n'));
 
 function isLine(text: string): boolean {
-  return (
-    text.length >= LINE.chars &&
-    text.includes(' ') &&
-    (text.match(/\p{L}/gu)?.length ?? 0) >= LINE.letters
-  );
+  return text.length >= LINE.chars && text.includes(' ') && LINE.letters.test(text);
 }
 
 function isValue(text: string): boolean {
   if (text.length >= 6 && /\p{L}/u.test(text) && /\p{N}/u.test(text)) return true;
   return text.length >= 12 && /_|\p{Ll}\p{Lu}|\/.*\./u.test(text);
+}
+
+function valuesIn(text: string): string[] {
+  // Agents join a folder to a relative path, so only a path's end need have been seen.
+  const ends = [...new Set(text.match(RUN))].map((run) => {
+    const bare = run.replace(EDGES, '');
+    return bare.slice(bare.lastIndexOf('/', bare.lastIndexOf('/') - 1) + 1);
+  });
+  return [...new Set(ends.filter(isValue))];
 }
 
 /** What a reply's calls may have taken from earlier: long lines, and values such as ids, names and paths. */
@@ -40,12 +45,8 @@ export function candidatesOf(reply: Message): Candidate[] {
     .split('\n')
     .map((line) => line.trim())
     .filter(isLine);
-  // Agents join a folder to a relative path, so only a path's end need have been seen.
-  const values = (text.match(RUN) ?? [])
-    .map((run) => run.replace(EDGES, '').split('/').slice(-2).join('/'))
-    .filter(isValue);
   return [
     ...[...new Set(lines)].map((line): Candidate => ({ kind: 'line', text: line })),
-    ...[...new Set(values)].map((value): Candidate => ({ kind: 'value', text: value })),
+    ...valuesIn(text).map((value): Candidate => ({ kind: 'value', text: value })),
   ];
 }

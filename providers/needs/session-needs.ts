@@ -2,22 +2,20 @@ import { TextSearch } from '../../core/matching/text-search.ts';
 import type { Message } from '../../core/message.ts';
 import type { Need } from '../../core/records/needs.ts';
 import { toolNameAt } from '../../strategies/cuts.ts';
-import { candidatesOf, reusableText } from './candidates.ts';
+import { reusableText } from './candidates.ts';
+import { type Reuse, reuseIn } from './reuse.ts';
 
 const NONE: ReadonlySet<string> = new Set();
 const SOURCES = { user: 'user', tool: 'tool', assistant: 'agent' } as const;
 
 /** The needs of a recording, by the call that has them. */
-function findNeeds(messages: readonly Message[]): Map<number, Need[]> {
-  const candidates = messages.map((message) => (message.tool_calls ? candidatesOf(message) : []));
-  const ids = new Map(
-    [...new Set(candidates.flat().map(({ text }) => text))].map((text, id) => [text, id]),
-  );
+export function findNeeds(
+  messages: readonly Message[],
+  { search, used, held }: Reuse,
+): Map<number, Need[]> {
   const needs = new Map<number, Need[]>();
-  if (ids.size === 0) return needs;
-  const search = new TextSearch([...ids.keys()]);
   /** For each text, the latest message so far that holds it. */
-  const latest = new Int32Array(ids.size).fill(-1);
+  const latest = new Int32Array(search.texts.length).fill(-1);
   const inPrompt = new Set<number>();
   const callsBefore: number[] = [];
   const opening = messages.findIndex(({ role }) => role !== 'system');
@@ -26,8 +24,7 @@ function findNeeds(messages: readonly Message[]): Map<number, Need[]> {
     if (message.role === 'assistant') {
       // A greeting before anything else is scripted, and no call.
       if (index > opening) call++;
-      const own = (candidates[index] ?? []).flatMap(({ kind, text }): Need[] => {
-        const id = ids.get(text) as number;
+      const own = (used[index] ?? []).flatMap(({ kind, text, id }): Need[] => {
         const at = latest[id] as number;
         const holder = messages[at];
         if (!holder || holder.role === 'system' || at >= previousReply || inPrompt.has(id))
@@ -48,15 +45,13 @@ function findNeeds(messages: readonly Message[]): Map<number, Need[]> {
         ];
       });
       const lines = own.flatMap(({ kind, text }) => (kind === 'line' ? text : [])).join('\n');
-      const inLines = search.foundIn(lines);
-      const distinct = own.filter(
-        ({ kind, text }) => kind === 'line' || !inLines.has(ids.get(text) as number),
-      );
+      const inLines = new Set([...search.foundIn(lines)].map((id) => search.texts[id]));
+      const distinct = own.filter(({ kind, text }) => kind === 'line' || !inLines.has(text));
       if (distinct.length > 0) needs.set(call, distinct);
       previousReply = index;
     }
     callsBefore.push(call);
-    for (const id of search.foundIn(reusableText(message))) {
+    for (const id of held[index] ?? []) {
       if (index < opening) inPrompt.add(id);
       latest[id] = index;
     }
@@ -73,7 +68,7 @@ export class SessionNeeds {
   readonly #held = new WeakMap<Message, ReadonlySet<string>>();
 
   constructor(messages: readonly Message[]) {
-    this.byCall = findNeeds(messages);
+    this.byCall = findNeeds(messages, reuseIn(messages));
     for (const text of new Set([...this.byCall.values()].flat().map((need) => need.text))) {
       // A preset that quotes a call gives its arguments as JSON, which a model reads as it does the call.
       for (const spelling of new Set([text, JSON.stringify(text).slice(1, -1)]))
