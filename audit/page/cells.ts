@@ -14,6 +14,10 @@ export const money = (amount: number | null): string =>
         ? dollars(amount)
         : `$${amount.toFixed(2)}`;
 
+/** For a modelled amount, whose cents mean little. */
+export const roughly = (amount: number): string =>
+  amount >= 10 ? `$${whole(amount)}` : money(amount);
+
 /** A call without a price is never shown as free. */
 export function costOf({ calls, cost_usd, unpriced_calls }: Totals): string {
   if (unpriced_calls === 0) return money(cost_usd);
@@ -32,20 +36,37 @@ export const clipped = (text: string, length = 160): string =>
 export const tail = (text: string, length = 60): string =>
   text.length > length ? `…${text.slice(1 - length).toWellFormed()}` : text;
 
-/** The first items as a table, and a count of the rest. A column whose title starts with `>` holds figures. */
+/** A second line, under a name. */
+export const under = (text: Part): Markup => html`${text && html` <small>${text}</small>`}`;
+
+export const card = (title: string, content: Markup | false, note: Part = false): Markup | false =>
+  content && html`<div class="card"><h3>${title}</h3>${soft(note)}${content}</div>`;
+
+/** The first items, the next ones behind a click, and a count of the rest. */
+export function folded<Item>(
+  items: readonly Item[],
+  { shown, limit }: { shown: number; limit: number },
+  draw: (some: readonly Item[], isRest: boolean) => Part,
+): Markup | false {
+  const more = items.slice(shown, limit);
+  const rest = soft(items.length > limit && `${whole(items.length - limit)} more in audit.json.`);
+  return (
+    items.length > 0 &&
+    html`${draw(items.slice(0, shown), false)}${more.length > 0 ? html`<details><summary>${whole(more.length)} more</summary>${draw(more, true)}${rest}</details>` : rest}`
+  );
+}
+
+/** A table of the items. A column whose title starts with `>` holds figures. */
 export function listed<Item>(
   items: readonly Item[],
-  { label, limit = 10 }: { label: string; limit?: number },
+  { label, shown = 5, limit = 25 }: { label: string; shown?: number; limit?: number },
   columns: Record<string, (item: Item) => Part>,
 ): Markup | false {
   const titles = Object.keys(columns);
-  const rows = items
-    .slice(0, limit)
-    .map((item) => Object.values(columns).map((cell) => cell(item)));
   const figures = titles.flatMap((title, index) => (title.startsWith('>') ? [index] : []));
   const header = titles.map((title) => title.replace(/^>/, ''));
-  return (
-    rows.length > 0 &&
-    html`${table([header, ...rows], label, { figures })}${soft(items.length > limit && `${whole(items.length - limit)} more in audit.json.`)}`
+  const row = (item: Item): Part[] => Object.values(columns).map((cell) => cell(item));
+  return folded(items, { shown, limit }, (some, isRest) =>
+    table([header, ...some.map(row)], isRest ? `${label}, continued` : label, { figures }),
   );
 }

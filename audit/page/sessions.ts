@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import { whole } from '../../reports/format.ts';
-import { html, type Markup, type Part, prose, soft } from '../../reports/render/html/markup.ts';
+import { html, type Markup, type Part, soft } from '../../reports/render/html/markup.ts';
+import type { Section } from '../../reports/render/html/shell.ts';
 import type { Audit, SessionAudit } from '../audit.ts';
-import { clipped, costOf, counted, listed, tail } from './cells.ts';
+import { card, costOf, counted, listed, tail, under } from './cells.ts';
 import { timelineChart, timelineKey } from './timeline-chart.ts';
 
 const MAX_ROWS = 100;
-const MAX_TIMELINES = 20;
+const MAX_TIMELINES = 12;
 
 /** From the id alone, so that a link outlives a new audit that ranks the session elsewhere. */
 const addressOf = (id: string): string =>
@@ -42,36 +43,49 @@ export class ShownSessions {
     return this.#shown.get(session.id) === session && html` id="${addressOf(session.id)}"`;
   }
 
-  timelines(): Markup | false {
-    const figures = this.#drawn.map((session) => {
-      const { id, totals, compactions, parent, project, client, file, timeline = [] } = session;
-      const facts = [
-        counted(totals.calls, 'call'),
-        compactions.length > 0 && counted(compactions.length, 'compaction'),
-        parent !== null && `sub-agent of ${nameOf(parent)}`,
-        client,
-        project && tail(project),
-        dayOf(session),
-      ];
-      return html`<article${this.#address(session)}><h3>${nameOf(id)}: ${costOf(totals)}</h3>${soft(facts.filter(Boolean).join(' · '))}${timelineChart(timeline)}${soft(clipped(file, 300))}</article>`;
-    });
-    return figures.length > 0 && html`${timelineKey()}<div class="charts wide">${figures}</div>`;
+  #timeline(session: SessionAudit): Markup {
+    const { id, totals, compactions, parent, project, client, file, timeline = [] } = session;
+    const facts = [
+      dayOf(session),
+      client,
+      counted(totals.calls, 'call'),
+      compactions.length > 0 && counted(compactions.length, 'compaction'),
+      parent !== null && `sub-agent of ${nameOf(parent)}`,
+    ];
+    return html`<article class="card"${this.#address(session)}><h3 class="split"><span>${nameOf(id)}${under(project && tail(project, 40))}</span> <span>${costOf(totals)}</span></h3>${soft(facts.filter(Boolean).join(' · '))}${timelineChart(timeline)}<small>${tail(file, 200)}</small></article>`;
   }
 
-  table(): Markup | false {
+  #table(): Markup | false {
     return listed(
       this.#all,
-      { label: 'Sessions', limit: MAX_ROWS },
+      { label: 'Sessions', shown: MAX_ROWS, limit: MAX_ROWS },
       {
         Session: (session) =>
-          html`<span${!this.#drawn.includes(session) && this.#address(session)}>${this.link(session.id)}</span>`,
-        '>cost': ({ totals }) => costOf(totals),
-        '>calls': ({ totals }) => whole(totals.calls),
-        '>compactions': ({ compactions }) => compactions.length,
-        started: (session) => dayOf(session) ?? 'unknown',
-        client: ({ client, parent }) => (parent === null ? client : `${client}, sub-agent`),
-        project: ({ project }) => prose(tail(project ?? 'unknown')),
+          this.#drawn.includes(session)
+            ? this.link(session.id)
+            : html`<span${this.#address(session)}>${nameOf(session.id)}</span>`,
+        '>Cost': ({ totals }) => costOf(totals),
+        '>Calls': ({ totals }) => whole(totals.calls),
+        '>Compactions': ({ compactions }) => compactions.length,
+        Started: (session) => dayOf(session) ?? 'unknown',
+        Client: ({ client, parent }) => (parent === null ? client : `${client}, sub-agent`),
+        Project: ({ project }) => tail(project ?? 'unknown', 40),
       },
     );
+  }
+
+  section(): Section | undefined {
+    const [first] = this.#all;
+    if (!first) return undefined;
+    const timelines =
+      this.#drawn.length > 0 &&
+      html`${soft('The context of the costliest sessions, in tokens, each on its own scale. Its height is recorded, and its colours are estimated.')}<div>${timelineKey()}<div class="cards">${this.#drawn.map((session) => this.#timeline(session))}</div></div>`;
+    return {
+      title: 'Which sessions',
+      gist:
+        first.totals.cost_usd > 0 &&
+        html`<b>${costOf(first.totals)}</b> for the costliest of ${whole(this.#all.length)}`,
+      content: html`${timelines}${card('Sessions and sub-agents, costliest first', this.#table())}`,
+    };
   }
 }

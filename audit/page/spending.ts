@@ -1,115 +1,121 @@
 import { percent, whole } from '../../reports/format.ts';
-import {
-  html,
-  type Markup,
-  meter,
-  type Part,
-  prose,
-  soft,
-} from '../../reports/render/html/markup.ts';
+import { html, type Markup, meter, type Part } from '../../reports/render/html/markup.ts';
+import type { Section } from '../../reports/render/html/shell.ts';
 import { type Audit, PARTS, type Share } from '../audit.ts';
-import { billed, clipped, costOf, listed, money, tail } from './cells.ts';
+import { billed, card, clipped, costOf, counted, listed, money, tail, under } from './cells.ts';
 import type { ShownSessions } from './sessions.ts';
 
 const PART_TEXTS = {
   cache_read: ['Cache reads', 'Each call reads the whole context again.'],
   new_input: ['New input', 'Prompts and tool results, when first sent.'],
-  rewrite_after_pause: [
-    'Rewrites after a pause',
-    'The cache had expired, so the context was written again.',
-  ],
-  rewrite_after_compaction: [
-    'Rewrites after a compaction',
-    'The summary and what was kept, written anew.',
-  ],
+  rewrite_after_pause: ['Rewrites after a pause', 'The cache had expired.'],
+  rewrite_after_compaction: ['Rewrites after a compaction', 'The new context was not yet cached.'],
   other_rewrite: ['Other rewrites', 'Something else broke the cache.'],
   output: ['Output', 'Replies, tool calls and thinking.'],
-};
+} as const;
 
-export function sixParts({ parts, totals }: Audit): Markup | false {
-  if (totals.cost_usd === 0) return false;
-  const rows = PARTS.map((part) => {
+function sixParts({ parts, totals }: Audit): Markup {
+  const bar = PARTS.map(
+    (part, index) =>
+      parts[part] > 0 &&
+      html`<i class="part-${index}" style="flex:${((100 * parts[part]) / totals.cost_usd).toFixed(2)}"></i>`,
+  );
+  const rows = PARTS.map((part, index) => {
     const [name, meaning] = PART_TEXTS[part];
-    const share = parts[part] / totals.cost_usd;
-    return html`<li><b>${name}</b><span class="amount"><b>${money(parts[part])}</b> <span class="soft">${percent(share)}</span></span>${meter(share)}<span class="soft">${meaning}</span></li>`;
+    return html`<li><i class="swatch part-${index}"></i>${name} <p><b>${money(parts[part])}</b> <span class="soft">${percent(parts[part] / totals.cost_usd)}</span></p>${under(meaning)}</li>`;
   });
-  return html`<ul class="parts">${rows}</ul>`;
+  return html`<div class="card"><div class="stack">${bar}</div><ul class="parts">${rows}</ul></div>`;
 }
 
 const shareOf = (cost: number, { totals }: Audit): Part =>
   cost > 0 && html`${percent(cost / totals.cost_usd)}${meter(cost / totals.cost_usd)}`;
 
-const titled = (
-  title: string,
-  content: Markup | false,
-  note: string | false = false,
-): Markup | false => content && html`<h3>${title}</h3>${soft(note)}${content}`;
-
-export function breakdowns(audit: Audit): Markup | false {
-  const by = (kind: string, shares: Share[]): Markup | false =>
-    titled(
-      `By ${kind.toLowerCase()}`,
-      listed(
-        shares,
-        { label: `Cost by ${kind.toLowerCase()}` },
-        {
-          [kind]: ({ name }) => tail(name),
-          '>cost': ({ totals }) => costOf(totals),
-          '>share': ({ totals }) => shareOf(totals.cost_usd, audit),
-          '>calls': ({ totals }) => whole(totals.calls),
-          '>uncached input': ({ totals }) => whole(totals.input_tokens),
-          '>cache writes': ({ totals }) => whole(totals.cache_write_tokens),
-          '>cache reads': ({ totals }) => whole(totals.cache_read_tokens),
-          '>output': ({ totals }) => whole(totals.output_tokens),
-        },
-      ),
-    );
-  return (
-    audit.totals.calls > 0 &&
-    html`${by('Project', audit.by_project)}${by('Model', audit.by_model)}${by('Agent', audit.by_agent)}`
+const by = (kind: string, shares: Share[], audit: Audit): Markup | false =>
+  card(
+    `By ${kind.toLowerCase()}`,
+    listed(
+      shares,
+      { label: `Cost by ${kind.toLowerCase()}` },
+      {
+        [kind]: ({ name, totals }) =>
+          html`${tail(name)}${under(`${counted(totals.calls, 'call')}${totals.unpriced_calls > 0 ? `, ${whole(totals.unpriced_calls)} unpriced` : ''}`)}`,
+        '>Cost': ({ totals }) => (totals.cost_usd > 0 ? money(totals.cost_usd) : costOf(totals)),
+        '>Share': ({ totals }) => shareOf(totals.cost_usd, audit),
+      },
+    ),
   );
+
+const tools = (audit: Audit): Markup | false =>
+  card(
+    'By tool',
+    listed(
+      audit.tools,
+      { label: 'Cost by tool' },
+      {
+        Tool: ({ tool, results, tokens }) =>
+          html`${clipped(tool, 80)}${under(`${counted(results, 'result')}, ${counted(tokens, 'token')}`)}`,
+        '>Cost': ({ cost_usd }) => billed(cost_usd),
+        '>Share': ({ cost_usd }) => shareOf(cost_usd, audit),
+      },
+    ),
+    'Estimated: a result is paid for when first sent, and by every later call until a compaction.',
+  );
+
+const placeOf = (
+  { session, call }: { session?: string; call?: number },
+  sessions: ShownSessions,
+): Part =>
+  session !== undefined &&
+  under(html`${sessions.link(session)}${call !== undefined && `, call ${whole(call)}`}`);
+
+const results = (audit: Audit, sessions: ShownSessions): Markup | false =>
+  card(
+    'Costliest single results',
+    listed(
+      audit.results,
+      { label: 'Single results' },
+      {
+        Result: (one) =>
+          html`${clipped(one.tool, 80)} ${one.text && html`<code>${clipped(one.text, 100)}</code>`}${placeOf(one, sessions)}`,
+        '>Tokens': ({ tokens }) => whole(tokens),
+        '>Cost': ({ cost_usd }) => billed(cost_usd),
+      },
+    ),
+    'Estimated in the same way.',
+  );
+
+const breaks = (audit: Audit, sessions: ShownSessions): Markup | false =>
+  card(
+    'Costliest cache breaks',
+    listed(
+      audit.breaks,
+      { label: 'Cache breaks' },
+      {
+        'Likely cause': (one) => html`${one.cause}${placeOf(one, sessions)}`,
+        '>Tokens': ({ tokens }) => whole(tokens),
+        '>Cost': ({ cost_usd }) => billed(cost_usd),
+      },
+    ),
+    'Calls that paid to send again what had been sent before.',
+  );
+
+export function spending(audit: Audit, sessions: ShownSessions): Section | undefined {
+  const { parts, totals } = audit;
+  if (totals.calls === 0) return undefined;
+  const largest = PARTS.reduce((a, b) => (parts[b] > parts[a] ? b : a));
+  const isPriced = totals.cost_usd > 0;
+  return {
+    title: 'Where the money went',
+    gist:
+      isPriced &&
+      html`<b>${percent(parts[largest] / totals.cost_usd)}</b> on ${PART_TEXTS[largest][0].toLowerCase()}`,
+    content: html`${isPriced && sixParts(audit)}<div class="cards fitted">${[
+      by('Project', audit.by_project, audit),
+      tools(audit),
+      by('Model', audit.by_model, audit),
+      by('Agent', audit.by_agent, audit),
+      results(audit, sessions),
+      breaks(audit, sessions),
+    ]}</div>`,
+  };
 }
-
-export function costlyResults(audit: Audit, sessions: ShownSessions): Markup | false {
-  const tools = listed(
-    audit.tools,
-    { label: 'Cost by tool' },
-    {
-      Tool: ({ tool }) => clipped(tool, 80),
-      '>cost': ({ cost_usd }) => billed(cost_usd),
-      '>share': ({ cost_usd }) => shareOf(cost_usd, audit),
-      '>results': ({ results }) => whole(results),
-      '>tokens': ({ tokens }) => whole(tokens),
-    },
-  );
-  const results = listed(
-    audit.results,
-    { label: 'Single results' },
-    {
-      Tool: ({ tool }) => clipped(tool, 80),
-      '>cost': ({ cost_usd }) => billed(cost_usd),
-      '>tokens': ({ tokens }) => whole(tokens),
-      session: ({ session }) => session !== undefined && sessions.link(session),
-      '>call': ({ call }) => call,
-      ...(audit.results.some(({ text }) => text) && {
-        input: ({ text = '' }) => prose(html`<code>${clipped(text)}</code>`),
-      }),
-    },
-  );
-  return (
-    (tools || results) && html`${titled('By tool', tools)}${titled('Single results', results)}`
-  );
-}
-
-export const cacheBreaks = ({ breaks }: Audit, sessions: ShownSessions): Markup | false =>
-  listed(
-    breaks,
-    { label: 'Cache breaks' },
-    {
-      Session: ({ session }) => sessions.link(session),
-      '>cost': ({ cost_usd }) => billed(cost_usd),
-      'likely cause': ({ cause }) => prose(cause),
-      '>call': ({ call }) => call,
-      '>tokens': ({ tokens }) => whole(tokens),
-    },
-  );

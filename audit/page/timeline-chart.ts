@@ -1,13 +1,13 @@
 import { whole } from '../../reports/format.ts';
 import { html, type Markup } from '../../reports/render/html/markup.ts';
 import { FILLS, type TimelinePoint } from '../audit.ts';
-import { contextOf, thinned } from './timeline.ts';
+import { contextOf } from './timeline.ts';
 
 const FILL_NAMES = {
   prompt: 'system prompt and tool list',
   summary: 'summary, and what came with it',
-  user: 'user',
-  agent: 'agent',
+  user: 'your messages',
+  agent: "the agent's replies",
   tool: 'tool results',
 };
 /** Each kind has a line of its own above the chart, so that none hides another. */
@@ -33,8 +33,7 @@ const short = (count: number): string =>
 const place = (share: number): string => `${(share * 100).toFixed(1)}%`;
 
 /** Only the areas stretch with the page, so the labels keep their size on a phone. */
-export function timelineChart(timeline: TimelinePoint[]): Markup {
-  const points = thinned(timeline);
+export function timelineChart(points: TimelinePoint[]): Markup {
   const start = Math.max(
     0,
     (points[0]?.call ?? 1) - Math.max(1, (points[1]?.call ?? 0) - (points[0]?.call ?? 0)),
@@ -66,8 +65,11 @@ export function timelineChart(timeline: TimelinePoint[]): Markup {
   const marks = points.map(
     ({ call, mark, note }) =>
       mark &&
-      html`<text class="mark" x="${across(call)}" y="${MARKS[mark].y}">${MARKS[mark].sign}<title>Call ${call}. ${note}</title></text>`,
+      html`<text class="mark" x="${across(call)}" y="${MARKS[mark].y}">${MARKS[mark].sign}<title>${note}</title></text>`,
   );
   const label = `Context by call, up to call ${whole(end)}. It peaks at ${whole(top)} tokens.`;
-  return html`<div class="timeline"><svg role="img" aria-label="${label}" text-anchor="middle"><svg viewBox="${start} 0 ${span} ${HEIGHT}" preserveAspectRatio="none">${areas}</svg>${levels}<text x="-4" y="100%" dy="15" text-anchor="end">call</text>${calls}${marks}</svg></div>`;
+  const notes = points.flatMap(({ mark, note }) =>
+    mark ? [html`<li><b aria-hidden="true">${MARKS[mark].sign}</b> ${note}</li>`] : [],
+  );
+  return html`<div class="timeline"><svg role="img" aria-label="${label}" text-anchor="middle"><svg viewBox="${start} 0 ${span} ${HEIGHT}" preserveAspectRatio="none">${areas}</svg>${levels}<text x="-4" y="100%" dy="15" text-anchor="end">call</text>${calls}${marks}</svg></div>${notes.length > 0 && html`<details><summary>What the marks say</summary><ul class="events">${notes}</ul></details>`}`;
 }

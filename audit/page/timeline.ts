@@ -5,6 +5,7 @@ import { whole } from '../../reports/format.ts';
 import { type Call, FILLS, type TimelinePoint } from '../audit.ts';
 
 const MAX_POINTS = 200;
+const MAX_NOTES = 3;
 const CHARACTERS_A_TOKEN = 4;
 /** A smaller rewrite is the ordinary wobble at the cache's end. */
 const MARKED_TOKENS = 2_000;
@@ -12,6 +13,7 @@ const MARKED_TOKENS = 2_000;
 const MARKS = ['compaction', 'pause', 'break'] as const;
 const FILL_OF = { system: 'prompt', user: 'user', assistant: 'agent', tool: 'tool' } as const;
 
+type Marked = Pick<TimelinePoint, 'mark' | 'note'>;
 type Fills = Record<(typeof FILLS)[number], number>;
 
 const fillsOf = (size: (fill: keyof Fills) => number): Fills =>
@@ -83,31 +85,42 @@ function rounded(fills: Fills): number[] {
   });
 }
 
-function rewriteOf({ rewritten, parts, cause }: Call): Pick<TimelinePoint, 'mark' | 'note'> {
-  if (rewritten < MARKED_TOKENS) return {};
-  return {
-    mark: parts?.rewrite_after_pause ? 'pause' : 'break',
-    note: `${whole(rewritten)} tokens sent again${cause ? `: ${cause}` : ''}`,
-  };
+/** A note names its call, since a point may stand for several. */
+function rewriteOf({ kind, number, rewritten, parts, cause }: Call): Marked[] {
+  if (rewritten < MARKED_TOKENS) return [];
+  const call = kind === 'reply' ? `Call ${whole(number)}` : `A call after call ${whole(number)}`;
+  return [
+    {
+      mark: parts?.rewrite_after_pause ? 'pause' : 'break',
+      note: `${call} sent ${whole(rewritten)} tokens again.${cause ? ` Likely cause: ${cause}.` : ''}`,
+    },
+  ];
+}
+
+/** One sign for several events. */
+function together(events: readonly Marked[]): Marked {
+  const mark = MARKS.find((kind) => events.some((event) => event.mark === kind));
+  const notes = MARKS.flatMap((kind) => events.filter((event) => event.mark === kind))
+    .slice(0, MAX_NOTES)
+    .map(({ note }) => note);
+  const isCut = events.filter((event) => event.mark).length > notes.length;
+  return mark ? { mark, note: `${notes.join(' ')}${isCut ? ' More nearby.' : ''}` } : {};
 }
 
 const added = (a: number | null, b: number | null): number | null =>
   a === null || b === null ? null : a + b;
 
 /** Joins neighbours until few enough are left. A joined point has their last call, their largest context and all their cost. */
-export function thinned(points: TimelinePoint[]): TimelinePoint[] {
+function thinned(points: TimelinePoint[]): TimelinePoint[] {
   const size = Math.ceil(points.length / MAX_POINTS);
   if (size <= 1) return points;
   return Array.from({ length: Math.ceil(points.length / size) }, (_, index) => {
     const group = points.slice(index * size, (index + 1) * size);
-    const marked = MARKS.flatMap((mark) => group.filter((point) => point.mark === mark));
-    const [first] = marked;
-    const others = marked.length > 1 ? `, and ${marked.length - 1} more nearby` : '';
     return {
       call: (group.at(-1) as TimelinePoint).call,
       tokens: group.reduce((a, b) => (contextOf(b) > contextOf(a) ? b : a)).tokens,
       cost_usd: group.map((point) => point.cost_usd).reduce(added),
-      ...(first && { mark: first.mark, note: `${first.note}${others}` }),
+      ...together(group),
     };
   });
 }
@@ -117,22 +130,25 @@ export function timelineOf(session: Session, calls: readonly Call[]): TimelinePo
   const points: TimelinePoint[] = [];
   let fills: Fills | undefined;
   let from = 0;
+  let events: Marked[] = [];
   let cost: number | null = 0;
   for (const call of calls) {
     cost = added(cost, call.parts ? Object.values(call.parts).reduce((a, b) => a + b) : null);
     const { input } = call.usage;
-    if (call.kind !== 'reply' || input === 0) continue;
+    if (call.kind !== 'reply' || input === 0) {
+      events.push(...rewriteOf(call));
+      continue;
+    }
     const edits = (session.recorded?.edits ?? []).filter(
       ({ before }) => before > from && before <= call.message,
     );
     const compaction = edits.findLast(({ kind }) => kind === 'compaction');
     const fresh = guessed(session.messages.slice(from, call.message));
-    const event = compaction
-      ? {
-          mark: 'compaction' as const,
-          note: `Compacted${fills ? ` from ${whole(sum(fills))}` : ''} to ${whole(input)} tokens`,
-        }
-      : rewriteOf(call);
+    if (compaction) {
+      const before = fills ? ` from ${whole(sum(fills))}` : '';
+      const note = `Compacted after call ${whole(call.number - 1)},${before} to ${whole(input)} tokens.`;
+      events.push({ mark: 'compaction', note });
+    } else events.push(...rewriteOf(call));
     if (compaction) fills = compacted(fills ?? fillsOf(() => 0), session, compaction, call);
     else if (fills)
       fills = grown(
@@ -142,11 +158,13 @@ export function timelineOf(session: Session, calls: readonly Call[]): TimelinePo
         edits.some(({ kind }) => kind === 'clearing'),
       );
     else fills = opened(fresh, input);
-    points.push({ call: call.number, tokens: rounded(fills), cost_usd: cost, ...event });
+    points.push({ call: call.number, tokens: rounded(fills), cost_usd: cost, ...together(events) });
     from = call.message;
     cost = 0;
+    events = [];
   }
   const last = points.at(-1);
-  if (last) last.cost_usd = added(last.cost_usd, cost);
+  if (last)
+    Object.assign(last, { cost_usd: added(last.cost_usd, cost) }, together([last, ...events]));
   return thinned(points);
 }

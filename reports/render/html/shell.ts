@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { html, type Markup, soft, trusted } from './markup.ts';
+import { html, type Markup, type Part, soft, trusted } from './markup.ts';
 
 export interface Section {
   title: string;
   content: Markup;
-  note: string | false;
+  note?: string | false;
+  /** Its answer in a few words, for the contents. */
+  gist?: Part;
 }
 
 /** Nothing where there is no content, so that the contents name only what is there. */
@@ -60,7 +62,7 @@ export function wholePage({ title, opening, sections, closing, assets = [] }: Pa
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src 'unsafe-inline'; script-src ${trusted(hashes.join(' '))}">
 <link rel="icon" href="data:,"><title>${title}</title><style>${trusted(read('.css').join(''))}</style></head>
 <body><header>${opening}</header>
-${parts.length > 1 && html`<nav aria-label="Contents"><ul class="contents">${parts.map(({ id, title }) => html`<li><a href="#${id}">${title}</a></li>`)}</ul></nav>`}
+${parts.length > 1 && html`<nav aria-label="Contents"><ul class="contents">${parts.map(({ id, title, gist }) => html`<li><a href="#${id}"><span>${title}</span> ${gist}</a></li>`)}</ul></nav>`}
 <main>${parts.map(({ id, title, note, content }) => html`<section id="${id}"><h2>${title}</h2>${soft(note)}${content}</section>\n`)}</main>
 ${closing}${scripts.map((script) => html`<script type="module">${trusted(script)}</script>`)}</body></html>
 `.source;
