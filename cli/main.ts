@@ -1,32 +1,26 @@
 import { Command } from 'commander';
 import { InputError } from '../core/errors.ts';
-import { checkCommand } from './check.ts';
-import { checkGraderCommand } from './check-grader.ts';
-import { exportCommand } from './export.ts';
-import { gateCommand } from './gate.ts';
-import { gradeCommand } from './grade.ts';
-import { importCommand } from './import.ts';
-import { initCommand } from './init.ts';
-import { reportCommand } from './report.ts';
-import { runCommand } from './run.ts';
-import { tuneCommand } from './tune.ts';
+
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['audit', async () => (await import('./audit.ts')).auditCommand()],
+  ['run', async () => (await import('./run.ts')).runCommand()],
+  ['import', async () => (await import('./import.ts')).importCommand()],
+  ['check', async () => (await import('./check.ts')).checkCommand()],
+  ['grade', async () => (await import('./grade.ts')).gradeCommand()],
+  ['check-grader', async () => (await import('./check-grader.ts')).checkGraderCommand()],
+  ['report', async () => (await import('./report.ts')).reportCommand()],
+  ['gate', async () => (await import('./gate.ts')).gateCommand()],
+  ['tune', async () => (await import('./tune.ts')).tuneCommand()],
+  ['export', async () => (await import('./export.ts')).exportCommand()],
+  ['init', async () => (await import('./init.ts')).initCommand()],
+]);
 
 const program = new Command('context-evals').description(
   'Measures what an agent forgets, and what it costs, under each way of managing its context.',
 );
-for (const command of [
-  runCommand,
-  importCommand,
-  checkCommand,
-  gradeCommand,
-  checkGraderCommand,
-  reportCommand,
-  gateCommand,
-  tuneCommand,
-  exportCommand,
-  initCommand,
-])
-  program.addCommand(command());
+// Loading them all takes longer than most audits do. Help, and a hint for a misspelt name, need all.
+const named = COMMANDS.get(process.argv[2] ?? '');
+for (const load of named ? [named] : COMMANDS.values()) program.addCommand(await load());
 
 try {
   await program.parseAsync();

@@ -2,7 +2,8 @@ import type { Session } from '../core/dataset.ts';
 import type { Usage } from '../core/message.ts';
 import { callIds, type Lineage, lineages } from './origins.ts';
 
-const lineageOf = ({ recorded }: Session): Lineage => (recorded && lineages.get(recorded)) || {};
+export const lineageOf = ({ recorded }: Session): Lineage =>
+  (recorded && lineages.get(recorded)) || {};
 const endOf = ({ messages }: Session): number =>
   Date.parse(messages.findLast(({ at }) => at)?.at ?? '') || 0;
 

@@ -19,6 +19,10 @@ export interface Contents {
   notes: Note[];
   /** Some of it is a raw transcript, and no dataset file. */
   raw?: boolean;
+  /** Of one raw transcript: some of its lines could not be read. */
+  damaged?: boolean;
+  /** Of one raw transcript: the client or format that it was read as. */
+  format?: string;
 }
 
 export function noteText(note: Note): string {

@@ -19,6 +19,8 @@ export interface Lineage {
   forkOf?: string;
   /** An abridged copy, which gives way to the whole conversation of the same id. */
   excerpt?: boolean;
+  /** The folder that the client worked in. */
+  project?: string;
 }
 
 export const lineages = new WeakMap<Recorded, Lineage>();

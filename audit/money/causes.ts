@@ -4,6 +4,9 @@ import type { Call } from '../audit.ts';
 
 export type RewritePart = 'rewrite_after_pause' | 'rewrite_after_compaction' | 'other_rewrite';
 
+/** The one cause that is no break: the context is meant to be new. */
+export const COMPACTED = 'a compaction';
+
 const LONG_TTL_SECONDS = 3600;
 /** Few enough that the opening messages are not undercounted. */
 const CHARACTERS_PER_TOKEN = 2.5;
@@ -24,8 +27,7 @@ export function causeOf(call: Call, before: Before): { part: RewritePart; cause:
   const edits = (session.recorded?.edits ?? [])
     .filter((edit) => call.kind !== 'compaction' && isBetween(edit.before, previous, call))
     .map(({ kind }) => kind);
-  if (edits.includes('compaction'))
-    return { part: 'rewrite_after_compaction', cause: 'a compaction' };
+  if (edits.includes('compaction')) return { part: 'rewrite_after_compaction', cause: COMPACTED };
   if ((call.sheet?.id ?? call.model) !== (previous.sheet?.id ?? previous.model))
     return other('a switch of model');
   if (!usesCache(call) && !usesCache(previous)) return other('nothing was cached');

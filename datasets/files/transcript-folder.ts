@@ -1,4 +1,4 @@
-import { accessSync, constants, statSync } from 'node:fs';
+import { accessSync, constants, type Dirent, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { counted } from '../../core/counted.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
@@ -22,7 +22,7 @@ const UNREAD_NAMED = 20;
 type Read = (path: string) => Promise<Contents>;
 
 /** Gives nothing for a file that is no transcript, and throws for one that is damaged. */
-async function tryFile(path: string, read: Read): Promise<Contents | undefined> {
+export async function tryFile(path: string, read: Read): Promise<Contents | undefined> {
   const name = unpackedName(path);
   // The ASCII of the file's start, whether it is UTF-8 or UTF-16.
   const head = (await headOf(path)).replace(/[^\n -~]/g, '');
@@ -51,15 +51,26 @@ function canList(folder: string): boolean {
   }
 }
 
+/** What lies under a folder. One that cannot be entered counts as data, so that reading it gives the reason. */
+export function entriesOf(folder: string): { name: string; entry: Dirent; isData: boolean }[] {
+  const enters = (own: string, name: string): boolean =>
+    !NEVER_LOGS.test(own) && canList(join(folder, name));
+  return entriesUnder(folder, enters).map(({ path: name, entry }) => ({
+    name,
+    entry,
+    isData: (entry.isFile() || entry.isDirectory()) && !NEVER_LOGS.test(entry.name),
+  }));
+}
+
 /** An error's place and cause, with the file named from the folder. */
-function reasonFor(error: unknown, { name, path }: { name: string; path: string }): string {
+export function reasonFor(error: unknown, { name, path }: { name: string; path: string }): string {
   const [line = ''] = messageOf(error).split('\n');
   const reason = line.startsWith(path) ? name + line.slice(path.length) : `${name} ${line}`;
   return reason.replace('  ', ' ').replace(/\.$/, '');
 }
 
 /** Adds up the counts, the formats first, and names a few of the other notes. */
-function mergeNotes(files: readonly { name: string; notes: Note[] }[]): Note[] {
+export function mergeNotes(files: readonly { name: string; notes: Note[] }[]): Note[] {
   const totals = new Map<string, { count: number; places: string[] }>();
   const others: string[] = [];
   for (const { name, notes } of files) {
@@ -96,14 +107,10 @@ export async function readTranscriptFolder(
 ): Promise<Contents> {
   const files: (Contents & { name: string })[] = [];
   const [skipped, links, unread]: [string[], string[], string[]] = [[], [], []];
-  const enters = (own: string, name: string): boolean =>
-    !NEVER_LOGS.test(own) && canList(join(folder, name));
-  for (const { path: name, entry } of entriesUnder(folder, enters)) {
+  for (const { name, entry, isData } of entriesOf(folder)) {
     const path = join(folder, name);
     if (except && resolve(path) === resolve(except)) continue;
     try {
-      // A folder that could not be entered fails here, with its reason.
-      const isData = (entry.isFile() || entry.isDirectory()) && !NEVER_LOGS.test(entry.name);
       const contents = isData && (await tryFile(path, read));
       if (contents) files.push({ name, ...contents });
       else (entry.isSymbolicLink() ? links : skipped).push(entry.name);

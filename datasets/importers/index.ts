@@ -103,5 +103,5 @@ export function importTranscript(file: SourceFile): Contents {
     ...unique.notes,
     ...(conversations.some(({ questions }) => questions?.length) ? [NEEDS_JUDGE] : []),
   ];
-  return { sessions: unique.sessions, notes };
+  return { sessions: unique.sessions, notes, format: importer.name, damaged: Boolean(file.damage) };
 }

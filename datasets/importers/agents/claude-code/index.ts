@@ -27,7 +27,12 @@ function readLog(records: readonly unknown[], log: ImportLog): Conversation[] {
   return threads.map((thread) => {
     if (thread.agent) log.count('Sub-agent conversations read as sessions of their own');
     const lineage = thread.agent
-      ? { id: thread.agent, parent: session?.id, excerpt: thread.excerpt }
+      ? {
+          id: thread.agent,
+          parent: session?.id,
+          excerpt: thread.excerpt,
+          project: session?.project,
+        }
       : session;
     return { ...readThread(thread, log), lineage };
   });
@@ -39,5 +44,6 @@ function lineageOf({ lines, agent }: Thread): Lineage {
     [fieldsOf(record.forkedFrom).sessionId, record.sessionId].flatMap((id) => scalarText(id) || []),
   );
   const id = ids.at(-1) ?? (agent ? undefined : scalarText(lines[0]?.record.uuid));
-  return { id, forkOf: ids.findLast((other) => other !== id) };
+  const project = scalarText(lines.find(({ record }) => record.cwd)?.record.cwd);
+  return { id, forkOf: ids.findLast((other) => other !== id), project };
 }

@@ -90,6 +90,7 @@ export class Rollout {
         id: nameOf(header.id),
         parent: nameOf(header.parent_thread_id ?? spawn.parent_thread_id),
         forkOf: nameOf(header.forked_from_id ?? fieldsOf(header.history_base).thread_id),
+        project: nameOf(header.cwd),
       };
     }
     const content = scalarText(fieldsOf(header.base_instructions).text ?? header.base_instructions);

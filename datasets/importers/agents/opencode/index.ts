@@ -73,7 +73,11 @@ class Session {
     const reverted = this.#positions.get(nameOf(partID)) ?? this.#positions.get(nameOf(messageID));
     if (reverted !== undefined) this.#history.rewind(reverted);
     const id = nameOf(this.#info.id ?? fieldsOf(this.#messages[0]?.info).sessionID);
-    const lineage = { id, parent: nameOf(this.#info.parentID) };
+    const lineage = {
+      id,
+      parent: nameOf(this.#info.parentID),
+      project: nameOf(this.#info.directory),
+    };
     return { id, ...this.#history.conversation(), lineage };
   }
 

@@ -95,9 +95,13 @@ function usageOf(record: Fields, raw: Fields, log: ImportLog): Usage | undefined
 }
 
 /** The header names the file that it was forked from, `<time>_<id>.jsonl`. */
-function lineageOf({ id, parentSession, branchedFrom }: Fields): Lineage {
+function lineageOf({ id, parentSession, branchedFrom, cwd }: Fields): Lineage {
   const file = scalarText(parentSession ?? branchedFrom)
     ?.split(/[\\/]/)
     .at(-1);
-  return { id: scalarText(id), forkOf: file?.replace(/^\d[\dTZ-]*_|\.jsonl$/g, '') };
+  return {
+    id: scalarText(id),
+    forkOf: file?.replace(/^\d[\dTZ-]*_|\.jsonl$/g, ''),
+    project: scalarText(cwd),
+  };
 }

@@ -1,0 +1,33 @@
+import { hash } from 'node:crypto';
+import type { Session } from '../../core/dataset.ts';
+import { callIds } from '../../datasets/origins.ts';
+import type { Call } from '../audit.ts';
+
+/** Counts a call once, whichever forks and resumed sessions repeat it. */
+export class SeenCalls {
+  // Numbers take a fifth of the memory of names. Among a million calls, two share one in 18,000 audits.
+  readonly #seen = new Set<number>();
+
+  /** Those of a session's calls that no earlier session held. */
+  claim(calls: readonly Call[]): Call[] {
+    const keys = calls.map(({ usage }) => {
+      const id = callIds.get(usage);
+      return id === undefined ? id : keyOf(id);
+    });
+    const own = calls.filter((_, index) => !this.#seen.has(keys[index] as number));
+    for (const key of keys) if (key !== undefined) this.#seen.add(key);
+    return own;
+  }
+}
+
+function keyOf(id: string): number {
+  const digits = hash('sha1', id);
+  return Number.parseInt(digits.slice(0, 13), 16) * (digits.charCodeAt(13) % 2 ? 1 : -1);
+}
+
+/** When a call was made. One without a time goes by the nearest message before it that has one. */
+export function timeOf(call: Call, { messages }: Session): number {
+  let { at } = call;
+  for (let index = call.message; !at && index >= 0; index--) at = messages[index]?.at;
+  return Date.parse(at ?? '');
+}
