@@ -1,18 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
-import { expect, it, onTestFinished } from 'vitest';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
 import { parse } from 'yaml';
+import { accessibilityFaults, CHROMIUM, sharedBrowser } from './support/browser.ts';
 import { dataset, smallSession } from './support/conversations.ts';
+import { onPath } from './support/on-path.ts';
 import { project, ROOT, sharedRun } from './support/project.ts';
 import { serve } from './support/serve.ts';
 import { assistant, call, result, user } from './support/vendor-fixtures.ts';
 
-const onPath = (...names) =>
-  names
-    .flatMap((name) => process.env.PATH.split(delimiter).map((dir) => join(dir, name)))
-    .find(existsSync);
 const sessions = (count, options) =>
   dataset(
     ...Array.from({ length: count }, (_, index) =>
@@ -175,21 +171,13 @@ it('tune says when nothing qualifies', async () => {
   expect(impossible.stdout).toContain('Nothing qualifies');
 });
 
-const browser = onPath('chromium', 'chromium-browser', 'google-chrome');
-it.skipIf(!browser)(
+const open = sharedBrowser();
+it.skipIf(!CHROMIUM)(
   'the report leads from a lost fact to its cause, offline, and runs no markup (needs Chromium)',
   async () => {
     const { dir } = await whole();
-
-    const args = ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND'];
-    const chrome = await chromium.launch({ executablePath: browser, args });
-    onTestFinished(() => chrome.close());
-    const page = await chrome.newPage({ viewport: { width: 390, height: 800 } });
-    const noise = [];
-    page.on('console', (message) => noise.push(message.text()));
-    page.on('pageerror', (error) => noise.push(error.message));
-    page.on('request', (request) => request.isNavigationRequest() || noise.push(request.url()));
-    await page.goto(`file://${join(dir, 'one/report.html')}`);
+    const { page, noise } = await open(join(dir, 'one/report.html'), { width: 390 });
+    expect(await accessibilityFaults(page)).toEqual([]);
     expect(await page.textContent('h1')).toMatch(/^Use full_history: it keeps 100% of 9 facts/);
     expect(await page.locator('svg[role=img]').count()).toBe(8);
 

@@ -19,7 +19,7 @@ function headline({ calls, cost_usd, unpriced_calls }: Audit['totals']): Markup 
 }
 
 function periodOf({ sessions, since }: Audit): string {
-  if (since) return ` since ${since.replace(/T00:00:00(\.000)?Z$/, '')}`;
+  if (since) return ` since ${since.slice(0, 16).replace('T', ' ')} UTC`;
   const days = sessions.flatMap(({ started_at }) => started_at?.slice(0, 10) ?? []).sort();
   const [first, last] = [days[0], days.at(-1)];
   if (!first) return '';

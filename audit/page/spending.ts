@@ -76,7 +76,7 @@ const results = (audit: Audit, sessions: ShownSessions): Markup | false =>
       { label: 'Single results' },
       {
         Result: (one) =>
-          html`${clipped(one.tool, 80)} ${one.text && html`<code>${clipped(one.text, 100)}</code>`}${placeOf(one, sessions)}`,
+          html`${clipped(one.tool, 80)} ${one.text && html`<code>${clipped(one.text)}</code>`}${placeOf(one, sessions)}`,
         '>Tokens': ({ tokens }) => whole(tokens),
         '>Cost': ({ cost_usd }) => billed(cost_usd),
       },

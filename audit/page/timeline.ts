@@ -62,12 +62,18 @@ function grown(before: Fills, added: Fills, input: number, cleared: boolean): Fi
 }
 
 /** The prompt stays, the messages that were kept are guessed, and the rest came with the summary. */
-function compacted(before: Fills, { messages }: Session, edit: ClientEdit, call: Call): Fills {
+function compacted(
+  before: Fills | undefined,
+  { messages }: Session,
+  edit: ClientEdit,
+  call: Call,
+): Fills {
   const kept = (edit.sent ?? []).flatMap((run) =>
     Array.isArray(run) ? messages.slice(run[0], run[1] + 1) : [],
   );
   const fills = guessed([...kept, ...messages.slice(edit.before, call.message)]);
   fills.summary = (edit.summary?.length ?? 0) / CHARACTERS_A_TOKEN;
+  if (!before) return opened(fills, call.usage.input);
   fills.prompt = before.prompt;
   const rest = call.usage.input - sum(fills);
   return rest < 0
@@ -144,12 +150,17 @@ export function timelineOf(session: Session, calls: readonly Call[]): TimelinePo
     );
     const compaction = edits.findLast(({ kind }) => kind === 'compaction');
     const fresh = guessed(session.messages.slice(from, call.message));
-    if (compaction) {
+    // Where the calls start in mid-session, the latest compaction may be long past.
+    const isJustAfter =
+      compaction &&
+      (fills ||
+        !session.messages.slice(compaction.before, call.message).some(({ usage }) => usage));
+    if (isJustAfter) {
       const before = fills ? ` from ${whole(sum(fills))}` : '';
       const note = `Compacted after call ${whole(call.number - 1)},${before} to ${whole(input)} tokens.`;
       events.push({ mark: 'compaction', note });
     } else events.push(...rewriteOf(call));
-    if (compaction) fills = compacted(fills ?? fillsOf(() => 0), session, compaction, call);
+    if (compaction) fills = compacted(fills, session, compaction, call);
     else if (fills)
       fills = grown(
         fills,

@@ -1,5 +1,5 @@
 import { findSheet } from '../../core/pricing/prices.ts';
-import type { Audit, Carried, Share } from '../audit.ts';
+import type { Audit, Carried, Compaction, Share } from '../audit.ts';
 
 /** The clients' own tools. Any other name, such as an MCP server's, was chosen by someone. */
 const BUILT_IN_TOOLS = new Set(
@@ -23,6 +23,18 @@ function timeOf(text: string | null): string | null {
   const time = Date.parse(text ?? '');
   return Number.isNaN(time) ? null : new Date(time).toISOString();
 }
+
+const compaction = (one: Compaction): Compaction => ({
+  after_call: one.after_call,
+  summary_tokens: one.summary_tokens,
+  tokens_before: one.tokens_before,
+  tokens_after: one.tokens_after,
+  cost_usd: one.cost_usd,
+  cost_is_estimate: one.cost_is_estimate,
+  values: one.values,
+  instructions: one.instructions,
+  read_again: one.read_again,
+});
 
 /**
  * The audit with no text of the logs, for sharing. Figures and times stay, and a name has the same
@@ -89,7 +101,7 @@ export function withoutText(audit: Audit): Audit {
       started_at: timeOf(one.started_at),
       totals: one.totals,
       parts: one.parts,
-      compactions: one.compactions.map(({ lost, ...figures }) => figures),
+      compactions: one.compactions.map(compaction),
       ...(one.timeline && { timeline: one.timeline }),
     })),
   };
