@@ -36,7 +36,7 @@ export async function openModel(id: string, options: ModelOptions = {}): Promise
     prefix === 'promptfoo'
       ? await connectProvider(name, resolve(options.basePath ?? '.'))
       : await connectVendor(prefix as VendorName, name, options.baseUrl);
-  const model = { ...servedModel(id, backend, options.budget), features };
+  const model = { ...servedModel(id, backend, options.budget, options.baseUrl), features };
   return options.cacheDir ? withResponseCache(model, { dir: options.cacheDir, origin }) : model;
 }
 

@@ -83,7 +83,7 @@ export async function makePlan(
       remedy: 'Add one, such as --model openai:NAME.',
     });
   }
-  const sheet = findSheet(id);
+  const sheet = findSheet(id, settings['base-url']);
   const names = settings.prices ?? (offline ? OFFLINE_PRICES : sheet ? [sheet.id] : []);
   const named = loadSheets(names, configDir);
   const models = await openModels(settings, configDir, onDenied);

@@ -8,8 +8,9 @@ import { DEFAULT_MAX_SPEND, type Settings } from './settings.ts';
 const isFree = (id: string): boolean => /^reader$|^(promptfoo:)?ollama:/.test(id);
 
 /** Refuses a limit that could not be held on these models. */
-export function checkLimit({ 'max-spend': limit }: Settings, models: (string | undefined)[]): void {
-  const unpriced = models.find((id) => id && !isFree(id) && !findSheet(id));
+export function checkLimit(settings: Settings, models: (string | undefined)[]): void {
+  const { 'max-spend': limit, 'base-url': baseUrl = settings['judge-base-url'] } = settings;
+  const unpriced = models.find((id) => id && !isFree(id) && !findSheet(id, baseUrl));
   if (limit !== undefined && unpriced) {
     const remedy = 'Drop --max-spend, and set a limit with the vendor.';
     throw new InputError({

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   findProvider,
   type MatchLogic,
@@ -50,9 +51,14 @@ function pricesOnDay({ prices }: ModelInfo): { prices?: ModelPrice; note?: strin
   }));
   const current = periods.findLast(({ from }) => from <= DAY);
   const next = periods.find(({ from }) => from > DAY);
+  const repriced = periods.some(
+    ({ from, prices }) =>
+      from <= DAY &&
+      Object.values(RATE_KEYS).some((key) => !isDeepStrictEqual(prices[key], current?.prices[key])),
+  );
   const note = [
     current?.peak && 'Peak rates. Other hours cost less.',
-    current?.from && `The rates since ${current.from}, also for earlier calls.`,
+    repriced && current?.from && `The rates since ${current.from}, also for earlier calls.`,
     next && `The rates change on ${next.from}.`,
   ].filter(Boolean);
   return { prices: current?.prices, ...(note.length > 0 && { note: note.join(' ') }) };

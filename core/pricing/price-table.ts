@@ -62,8 +62,9 @@ const CORRECTIONS: Record<string, (sheet: PriceSheet) => Partial<PriceSheet>> = 
   }),
 };
 
-/** Names that the source lists apart from the model that answers to them, or matches only by prefix. */
+/** Names that the source lists apart from the model that answers to them, or that look too loose to take. */
 const ALIASES: ReadonlyMap<string, string> = new Map([
+  ['codex-mini-latest', 'codex-mini'],
   ['deepseek-v4-flash', 'deepseek-flash'],
   ['gemini-3.1-pro-preview-customtools', 'gemini-3.1-pro-preview'],
 ]);

@@ -1,5 +1,5 @@
 import { ModelError, type ModelRequest } from '../../core/model.ts';
-import { findSheet, priceUsage } from '../../core/pricing/prices.ts';
+import { type PriceSheet, priceUsage } from '../../core/pricing/prices.ts';
 import { countMessages, countTools, scaleTokens } from '../../core/tokens.ts';
 import {
   claudeParameters,
@@ -22,10 +22,8 @@ function parametersOf(model: string): Parameters {
   return model.startsWith('deepseek') ? {} : { room: REASONING_ROOM };
 }
 
-/** The most that a call can cost: nothing cached, and all the output allowed. 0 where there is no price. */
-export function worstCase(id: string, request: ModelRequest): number {
-  const sheet = findSheet(id);
-  if (!sheet) return 0;
+/** The most that a call can cost: nothing cached, and all the output allowed. */
+export function worstCase(sheet: PriceSheet, request: ModelRequest): number {
   const counted =
     countMessages(request.messages, sheet.scale) +
     scaleTokens(countTools(request.tools ?? []), 'tools', sheet.scale);

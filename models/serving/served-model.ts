@@ -7,7 +7,7 @@ import {
   type ModelReply,
   type ModelRequest,
 } from '../../core/model.ts';
-import { findSheet, priceUsage, scaleFor } from '../../core/pricing/prices.ts';
+import { findSheet, type PriceSheet, priceUsage, scaleFor } from '../../core/pricing/prices.ts';
 import { countMessages, countTools, scaleTokens } from '../../core/tokens.ts';
 import type { Backend, Draft } from '../backend.ts';
 import { attempt, stallTimeoutMs } from './attempt.ts';
@@ -20,7 +20,13 @@ const ATTEMPTS = 4;
 const COUNT_SLACK = 200;
 
 /** Makes a model of a back end: retries, usage that can be trusted, and the price. */
-export function servedModel(id: string, backend: Backend, budget?: Budget): Model {
+export function servedModel(
+  id: string,
+  backend: Backend,
+  budget?: Budget,
+  baseUrl?: string,
+): Model {
+  const sheet = findSheet(id, baseUrl);
   const timeoutMs = stallTimeoutMs();
   let denial: ModelError | undefined;
 
@@ -30,14 +36,14 @@ export function servedModel(id: string, backend: Backend, budget?: Budget): Mode
     for (let number = 1; ; number++) {
       if (denial) throw denial;
       if (request.signal?.aborted) throw new ModelError('failed', `${id}: the call was cancelled`);
-      const most = worstCase(id, request);
+      const most = sheet ? worstCase(sheet, request) : 0;
       const settle = await budget?.reserve(most);
       let fault: Fault;
       try {
         const draft = await attempt(backend, request, timeoutMs);
         if (draft.usage) refuseTruncation(id, request, draft.usage);
         const usage = draft.usage ?? countedUsage(id, request, draft);
-        const price = draft.chargedUsd ?? priceOf(id, usage);
+        const price = draft.chargedUsd ?? priceOf(id, usage, sheet);
         settle?.(price ?? 0);
         spentUsd = spentUsd === null || price === null ? null : spentUsd + price;
         const { stop, latencyMs, ttftMs, cleared } = draft;
@@ -103,9 +109,8 @@ function countedUsage(id: string, request: ModelRequest, { message }: Draft): Us
   };
 }
 
-function priceOf(id: string, usage: Usage): number | null {
+function priceOf(id: string, usage: Usage, sheet?: PriceSheet): number | null {
   if (isOllama(id)) return 0;
-  const sheet = findSheet(id);
   return sheet ? priceUsage(usage, sheet) : null;
 }
 

@@ -82,6 +82,7 @@ export async function packageFiles(given: string): Promise<Record<string, string
       read(dirname(findPackageJSON(import.meta.url) as string), 'LICENSE'),
       'index.js includes the o200k_base table of js-tiktoken, and the following, all under the MIT licence.\n',
       `zod:\n\n${read(folderOf('zod'), 'LICENSE')}`,
+      `@pydantic/genai-prices:\n\n${read(folderOf('@pydantic/genai-prices'), 'LICENSE')}`,
       `fastest-levenshtein:\n\n${read(folderOf('fastest-levenshtein'), 'LICENSE.md')}`,
     ].join('\n'),
     'package.json': `${JSON.stringify(manifest, null, 2)}\n`,
