@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { counted } from '../core/counted.ts';
 import { type CheckedCase, checkGrader } from '../graders/grader-check.ts';
-import { openJudge } from '../graders/open-judge.ts';
+import { judgeUrl, openJudge } from '../graders/open-judge.ts';
 import { intervalText, rateText, wrap } from '../reports/format.ts';
 import { groups, rateOf } from '../reports/stats/rate.ts';
 import { concurrencyOption } from './arguments.ts';
@@ -51,7 +51,10 @@ export function checkGraderCommand(): Command {
     .addOption(concurrencyOption())
     .action(async (options: { maxConcurrency?: number }) => {
       const settings = settingsOf(options);
-      const judge = await openJudge({ ...settings, ...servingOf(settings, settings.judge) });
+      const judge = await openJudge({
+        ...settings,
+        ...servingOf(settings, settings.judge, judgeUrl(settings)),
+      });
       const cases = await checkGrader(judge, { concurrency: options.maxConcurrency });
       console.log(report(judge?.id ?? 'The code grader', cases));
       if (cases.some(({ result }) => typeof result !== 'number')) process.exitCode = 1;

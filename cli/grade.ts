@@ -10,7 +10,7 @@ import type { Model } from '../core/model.ts';
 import { type Bundle, RUN_VERSION } from '../core/records/bundle.ts';
 import { paths, saveJson } from '../core/records/run-folder.ts';
 import { gradeBundle, readGrades } from '../graders/grades.ts';
-import { openJudge } from '../graders/open-judge.ts';
+import { judgeUrl, openJudge } from '../graders/open-judge.ts';
 import { EXIT, isHealthy } from '../reports/gate/gate.ts';
 import { closingTable } from '../reports/render/closing-table.ts';
 import { loadRun, readPersonScores, type SavedRun } from '../reports/saved-run.ts';
@@ -86,7 +86,10 @@ export function gradeCommand(): Command {
         const settings = settingsOf(options);
         const judge = options.sheet
           ? undefined
-          : await openJudge({ ...settings, ...servingOf(settings, settings.judge) });
+          : await openJudge({
+              ...settings,
+              ...servingOf(settings, settings.judge, judgeUrl(settings)),
+            });
         if (options.sheet) takeSheet(dir, run, options.sheet);
         else if (settings.judge) await judgeRun(dir, run, judge, options.maxConcurrency ?? 4);
         else return writeSheet(dir, run);

@@ -77,7 +77,7 @@ async function openMiner(options: ImportOptions): Promise<Model | undefined> {
     throw new InputError({ place: '--model', cause, remedy: 'Add --mine N, or leave it out.' });
   }
   const settings = settingsOf({ ...options });
-  const serving = servingOf(settings, options.model);
+  const serving = servingOf(settings, options.model, settings['base-url']);
   return openModel(options.model, { ...serving, baseUrl: settings['base-url'] });
 }
 

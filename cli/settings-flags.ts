@@ -39,8 +39,12 @@ export function settingsOf(options: Record<string, unknown>): Settings {
 }
 
 /** The response cache and the spending limit, for a command that calls one model. */
-export function servingOf(settings: Settings, id: string | undefined): ModelOptions {
-  return { cacheDir: cacheDirOf(settings), budget: budgetFor(settings, [id]) };
+export function servingOf(
+  settings: Settings,
+  id: string | undefined,
+  baseUrl: string | undefined,
+): ModelOptions {
+  return { cacheDir: cacheDirOf(settings), budget: budgetFor(settings, [{ id, baseUrl }]) };
 }
 
 export const JUDGE_SETTINGS: Name[] = [

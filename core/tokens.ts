@@ -2,17 +2,9 @@ import table from 'js-tiktoken/ranks/o200k_base';
 import { countMerged, type Ranks, readRanks } from './byte-pairs.ts';
 import { type Message, type Role, type Tool, textOf } from './message.ts';
 import { remembering } from './recent.ts';
+import { O200K, type TokenScale } from './token-scale.ts';
 
-/** Turns an o200k_base count into an estimate of a vendor's own. */
-export interface TokenScale {
-  factor: number;
-  /** Framing around every message. */
-  perMessage: number;
-  /** Further framing around a tool result and the call that it answers. */
-  perToolResult: number;
-}
-
-export const O200K: TokenScale = { factor: 1, perMessage: 4, perToolResult: 0 };
+export { O200K, type TokenScale };
 
 // Merging is quadratic in a piece's length, so each repeat in the pattern is bounded.
 const LONGEST_RUN = 64;

@@ -7,12 +7,15 @@ export interface JudgeSettings extends Omit<ModelOptions, 'baseUrl'> {
   'judge-base-url'?: string;
 }
 
+/** Another vendor's key must not follow the answering model to its server. */
+export function judgeUrl(settings: JudgeSettings): string | undefined {
+  const shares = /^(anthropic|openai):/.test(settings.judge ?? '');
+  return settings['judge-base-url'] ?? (shares ? settings['base-url'] : undefined);
+}
+
 /** No judge where none is named, or the reader is: it is no language model, and judges nothing. */
 export async function openJudge(settings: JudgeSettings): Promise<Model | undefined> {
   const { judge, cacheDir, basePath, budget } = settings;
   if (!judge || judge === 'reader') return undefined;
-  // Another vendor's key must not follow the answering model to its server.
-  const shared = /^(anthropic|openai):/.test(judge) ? settings['base-url'] : undefined;
-  const baseUrl = settings['judge-base-url'] ?? shared;
-  return openModel(judge, { baseUrl, cacheDir, basePath, budget });
+  return openModel(judge, { baseUrl: judgeUrl(settings), cacheDir, basePath, budget });
 }

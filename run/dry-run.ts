@@ -1,10 +1,11 @@
 import type { Model, ModelRequest } from '../core/model.ts';
 import { priceTrace } from '../core/pricing/ledger.ts';
-import { findSheet, priceUsage, unpriced } from '../core/pricing/prices.ts';
+import { findSheet, type PriceSheet, priceUsage, unpriced } from '../core/pricing/prices.ts';
 import { TraceRecorder } from '../core/pricing/trace-recorder.ts';
 import type { Manifest } from '../core/records/bundle.ts';
 import { askJudge } from '../graders/judge.ts';
 import { judgeCase } from '../graders/judge-case.ts';
+import { judgeUrl } from '../graders/open-judge.ts';
 import { rubricsFor } from '../graders/rubrics.ts';
 import { reader } from '../models/reader/reader.ts';
 import { runProbe } from '../providers/replay/probe.ts';
@@ -14,7 +15,7 @@ import { sum } from '../reports/stats/rate.ts';
 import type { Preset } from '../strategies/strategy.ts';
 import type { Plan } from './plan.ts';
 import { DEFAULT_MAX_SPEND } from './settings.ts';
-import { summarisersOf } from './summarisers.ts';
+import { summarisersOf, summariserUrl } from './summarisers.ts';
 
 /** Stands in for a model's answer or verdict, which is longer than the reader's quotation. */
 const TYPICAL_REPLY = ' word'.repeat(150);
@@ -22,9 +23,11 @@ const TYPICAL_REPLY = ' word'.repeat(150);
 /** Takes a model's place, and notes each request that it would have been sent. */
 class Tally {
   readonly #recorders = new Map<string, TraceRecorder>();
+  readonly #sheet: PriceSheet | undefined;
   readonly model: Model;
 
-  constructor(id: string) {
+  constructor(id: string, baseUrl: string | undefined) {
+    this.#sheet = findSheet(id, baseUrl);
     this.model = { id, complete: (request) => this.#complete(request) };
   }
 
@@ -55,7 +58,7 @@ class Tally {
 
   line(times: number): string {
     const { id } = this.model;
-    const sheet = findSheet(id);
+    const sheet = this.#sheet;
     const calls = [...this.#recorders.values()].flatMap(({ trace }) =>
       priceTrace(trace, sheet ?? unpriced(id)),
     );
@@ -78,11 +81,16 @@ export async function dryRun(
   presets: Preset[],
   manifest: Manifest,
 ): Promise<string> {
-  const answerer = new Tally(settings.model ?? 'reader');
+  const answerer = new Tally(settings.model ?? 'reader', settings['base-url']);
   const judge =
-    settings.judge && settings.judge !== 'reader' ? new Tally(settings.judge) : undefined;
+    settings.judge && settings.judge !== 'reader'
+      ? new Tally(settings.judge, judgeUrl(settings))
+      : undefined;
   const named = summarisersOf(presets);
-  const writers = answerer.model.id === 'reader' ? [] : named.map((id) => new Tally(id));
+  const writers =
+    answerer.model.id === 'reader'
+      ? []
+      : named.map((id) => new Tally(id, summariserUrl(id, settings)));
   const summarisers = new Map(writers.map(({ model }) => [model.id, model]));
   const { own = [], vendors = [] } = Object.groupBy(presets, ({ steps }) =>
     steps.some(({ strategy }) => strategy.vendor) ? 'vendors' : 'own',

@@ -7,7 +7,7 @@ import { findSheet, type PriceSheet, scaleFor } from '../core/pricing/prices.ts'
 import type { Manifest } from '../core/records/bundle.ts';
 import { clustersOf } from '../datasets/families.ts';
 import { isBundled, isLab } from '../datasets/load.ts';
-import { openJudge } from '../graders/open-judge.ts';
+import { judgeUrl, openJudge } from '../graders/open-judge.ts';
 import { openModel } from '../models/open-model.ts';
 import type { Conditions } from '../providers/trial.ts';
 import { openEmbedder, openReranker } from '../retrieval/models.ts';
@@ -51,7 +51,11 @@ export async function openModels(
   if (settings['dry-run']) return { model: await openModel('reader') };
   const { model: id = 'reader', embeddings, reranker } = settings;
   const cacheDir = cacheDirOf(settings);
-  const where = { cacheDir, basePath, budget: budgetFor(settings, [id, settings.judge]) };
+  const budget = budgetFor(settings, [
+    { id, baseUrl: settings['base-url'] },
+    { id: settings.judge, baseUrl: judgeUrl(settings) },
+  ]);
+  const where = { cacheDir, basePath, budget };
   const judge = await openJudge({ ...settings, ...where });
   return {
     model: stoppingWhenDenied(

@@ -7,10 +7,17 @@ import { DEFAULT_MAX_SPEND, type Settings } from './settings.ts';
 
 const isFree = (id: string): boolean => /^reader$|^(promptfoo:)?ollama:/.test(id);
 
+/** A model, if one is named, and its server, if that is not its vendor's. */
+interface Served {
+  id?: string;
+  baseUrl?: string;
+}
+
 /** Refuses a limit that could not be held on these models. */
-export function checkLimit(settings: Settings, models: (string | undefined)[]): void {
-  const { 'max-spend': limit, 'base-url': baseUrl = settings['judge-base-url'] } = settings;
-  const unpriced = models.find((id) => id && !isFree(id) && !findSheet(id, baseUrl));
+export function checkLimit({ 'max-spend': limit }: Settings, models: Served[]): void {
+  const unpriced = models.find(
+    ({ id, baseUrl }) => id && !isFree(id) && !findSheet(id, baseUrl),
+  )?.id;
   if (limit !== undefined && unpriced) {
     const remedy = 'Drop --max-spend, and set a limit with the vendor.';
     throw new InputError({
@@ -22,7 +29,7 @@ export function checkLimit(settings: Settings, models: (string | undefined)[]): 
 }
 
 /** One budget for all of a run's models. */
-export function budgetFor(settings: Settings, models: (string | undefined)[]): Budget {
+export function budgetFor(settings: Settings, models: Served[]): Budget {
   checkLimit(settings, models);
   return new Budget(settings['max-spend'] ?? DEFAULT_MAX_SPEND);
 }

@@ -13,6 +13,12 @@ export function summarisersOf(presets: readonly Preset[]): string[] {
   return [...new Set(ids)];
 }
 
+/** Another vendor's key must not follow the agent's model to its server. */
+export function summariserUrl(id: string, settings: Settings): string | undefined {
+  const { model: agent = 'reader' } = settings;
+  return parseId(id).prefix === parseId(agent).prefix ? settings['base-url'] : undefined;
+}
+
 /** Opens them, under the run's budget and response cache. Offline it opens none, and needs no key. */
 export async function openSummarisers(
   ids: string[],
@@ -21,10 +27,9 @@ export async function openSummarisers(
   const { model: agent = 'reader' } = settings;
   const models = new Map<string, Model>();
   if (agent === 'reader') return models;
-  checkLimit(settings, ids);
-  for (const id of ids) {
-    // Another vendor's key must not follow the agent's model to its server.
-    const baseUrl = parseId(id).prefix === parseId(agent).prefix ? settings['base-url'] : undefined;
+  const served = ids.map((id) => ({ id, baseUrl: summariserUrl(id, settings) }));
+  checkLimit(settings, served);
+  for (const { id, baseUrl } of served) {
     models.set(id, stoppingWhenDenied(await openModel(id, { ...where, baseUrl }), onDenied));
   }
   return models;

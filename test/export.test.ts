@@ -126,6 +126,7 @@ it('the runtime loads nothing of promptfoo, the datasets or the reports', async 
   const loaded = stdout.match(/^file:.*/gm).map((url) => url.split(ROOT)[1]);
   const owners = new Set(loaded.map((path) => path.replace('/node_modules', '').split('/')[1]));
   expect([...owners].sort()).toEqual([
+    '@pydantic',
     'core',
     'fastest-levenshtein',
     'js-tiktoken',

@@ -93,6 +93,24 @@ it('a limit that cannot be held is refused', async () => {
   });
 });
 
+it("a price is known or not by each model's own server", async () => {
+  const judged = ['--judge', 'openai:gpt-4o-mini', '--judge-base-url', 'http://127.0.0.1:9/v1'];
+  const args = [
+    'run',
+    'd.json',
+    '--model',
+    'openai:gpt-4o',
+    '--presets',
+    'full_history',
+    ...judged,
+  ];
+  const { cli } = data();
+  const { stdout } = await cli([...args, '--dry-run']);
+  expect(stdout).toMatch(/gpt-4o: .*about\s+\$.*gpt-4o-mini: .*price\s+unknown/s);
+  const { stderr } = await cli([...args, '--max-spend', '1']);
+  expect(stderr).toContain('the price of openai:gpt-4o-mini is unknown');
+});
+
 it('a bad key stops the run at once, in one message', async () => {
   const server = await serve({ reply: () => ({ status: 401, error: 'invalid x-api-key' }) });
   const { code, output } = await data().cli(run(server));

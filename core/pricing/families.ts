@@ -1,5 +1,5 @@
-import { O200K, type TokenScale } from '../tokens.ts';
-import { SCALES } from './fitted.ts';
+import { O200K, type TokenScale } from '../token-scale.ts';
+import { HIT_RATES, SCALES } from './fitted.ts';
 import type { CacheRules, PriceSheet } from './price-sheet.ts';
 import type { Listing } from './price-source.ts';
 
@@ -41,10 +41,16 @@ function cacheOf(id: string, { cacheRead, cacheWrite }: Listing['rates']): Cache
     // The write fee and the newer rules both came with GPT-5.6.
     return cacheWrite
       ? { rule: 'openai', minTokens: 1024, ttlSeconds: 1800 }
-      : { rule: 'prefix', minTokens: 1024, ttlSeconds: 300, blockTokens: 128, hitRate: 0.84 };
+      : {
+          rule: 'prefix',
+          minTokens: 1024,
+          ttlSeconds: 300,
+          blockTokens: 128,
+          hitRate: HIT_RATES.gptBefore56,
+        };
   }
   if (/^gemini-/.test(id))
-    return { rule: 'prefix', minTokens: 4096, ttlSeconds: 300, hitRate: 0.95 };
+    return { rule: 'prefix', minTokens: 4096, ttlSeconds: 300, hitRate: HIT_RATES.gemini };
   if (/^deepseek-/.test(id)) return { rule: 'deepseek', minTokens: 0, ttlSeconds: 6 * 3600 };
   return { rule: 'prefix', minTokens: 0, ttlSeconds: 300 };
 }

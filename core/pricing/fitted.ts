@@ -1,4 +1,4 @@
-import { O200K, type TokenScale } from '../tokens.ts';
+import { O200K, type TokenScale } from '../token-scale.ts';
 
 /** A fit's intercept covers one tool step, which is two messages: the call and its result. */
 function fitted(factor: number, perStep: number): TokenScale {
@@ -17,3 +17,4 @@ export const SCALES = {
   openai: fitted(1, 26),
   gemini: { factor: 1.15, perMessage: 0, perToolResult: 0 },
 } satisfies Record<string, TokenScale>;
+export const HIT_RATES = { gemini: 0.95, gptBefore56: 0.84 };

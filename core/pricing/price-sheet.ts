@@ -1,4 +1,4 @@
-import type { TokenScale } from '../tokens.ts';
+import type { TokenScale } from '../token-scale.ts';
 
 export const CACHE_RULES = ['anthropic', 'openai', 'deepseek', 'prefix', 'none'] as const;
 

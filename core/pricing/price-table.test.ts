@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { afterEach, expect, it, vi } from 'vitest';
 import { modelsOf, SOURCE } from './price-source.ts';
@@ -35,6 +36,30 @@ const unfitted = ({ scale, source, date, note, cache: { hitRate, ...cache }, ...
 it.each(RELEASED)('keeps the released sheet $id, on any server', (released) => {
   const sheet = findSheet(released.id, 'http://127.0.0.1:8080');
   expect(unfitted(sheet)).toEqual(unfitted({ ...released, ...GAINED[released.id] }));
+});
+
+it.each([
+  ['claude-opus-5-5', 4, 1_000_000],
+  ['claude-opus-5', 5, 1_000_000],
+  ['claude-sonnet-5', 2, 1_000_000],
+  ['claude-opus-4-8', 5, 1_000_000],
+  ['gpt-6-sol', 2, 922_000],
+  ['gpt-6.1-sol', 2, 922_000],
+  ['gpt-5.6', 4, 922_000],
+  ['gpt-5.4', 2.5, 922_000],
+  ['gpt-5-mini-2025-08-07', 0.25, 272_000],
+  ['gemini-3.1-pro-preview', 2, 1_000_000],
+])('has a price and a window for %s', (id, input, window) => {
+  expect(findSheet(id)).toMatchObject({ window, rates: { input } });
+});
+
+it('loads no tokenizer', () => {
+  const script = `import { registerHooks } from 'node:module';
+    registerHooks({ load: (url, context, next) => (console.log(url), next(url, context)) });
+    await import(${JSON.stringify(new URL('prices.ts', import.meta.url))});`;
+  const loaded = String(execFileSync(process.execPath, ['--input-type=module', '-e', script]));
+  expect(loaded).toContain('genai-prices');
+  expect(loaded).not.toContain('tiktoken');
 });
 
 it('names the release of the source that is pinned', () => {
