@@ -10,7 +10,7 @@ import { Spending } from './money/spending.ts';
 import { addTo, costliestFirst, noParts, noTotals, Shares, sumOf } from './money/totals.ts';
 import { timelineOf } from './page/timeline.ts';
 
-const TIMELINES = 12;
+const TIMELINES = 20;
 /** Gemini CLI names its project by the folder that holds its chats. */
 const CHATS_FOLDER = /([^\\/]+)[\\/]chats[\\/]/;
 

@@ -6,18 +6,15 @@ import { withoutClientNote } from '../importers/agents/claude-code/attachments.t
 import { importTranscript, NoTranscript, slimRecord } from '../importers/index.ts';
 import type { Contents } from '../notes.ts';
 import { callIds } from '../origins.ts';
-import { questionSession } from '../questions.ts';
 import { Bulk, marksIn } from './bulk.ts';
-import { isDatasetFile, readDatasetFile } from './dataset-file.ts';
+import { isDatasetFile, isSquad } from './detect.ts';
 import { type SourceFile, undamaged, unpackSourceFile } from './document.ts';
-import { readQaCsv } from './qa-csv.ts';
-import { isSquad, readSquad } from './squad.ts';
 
 /** Reads one file of any format that we know. `legacy` reads it as the first release did. */
 export async function readAnyFile(path: string, { legacy = false } = {}): Promise<Contents> {
   // A pipe can be read only once.
   const isPipe = isStream(path);
-  const table = (await mayBeTable(path, isPipe)) && readQaCsv(path);
+  const table = (await mayBeTable(path, isPipe)) && (await import('./qa-csv.ts')).readQaCsv(path);
   if (table) return table;
   const needed = new Set<number>();
   for (;;) {
@@ -36,7 +33,7 @@ async function readLightly(path: string, bulk: Bulk, legacy: boolean): Promise<C
   );
   // An importer may copy each repeat of a shared string, for which it can use all the spare heap.
   needRoom(bulk.saved / 2, path);
-  const contents = contentsOf(file);
+  const contents = await contentsOf(file);
   if (legacy) billInEachFile(contents);
   needRoom(0, path);
   return contents;
@@ -63,8 +60,11 @@ async function mayBeTable(path: string, isPipe: boolean): Promise<boolean> {
   return !/^[^!-~]*[[{]/.test(await headOf(path));
 }
 
-function contentsOf(file: SourceFile): Contents {
+/** The readers of datasets are loaded on demand, since they take longer to load than a log does to read. */
+async function contentsOf(file: SourceFile): Promise<Contents> {
   if (isSquad(file.value)) {
+    const { readSquad } = await import('./squad.ts');
+    const { questionSession } = await import('../questions.ts');
     const { corpus, questions, notes } = readSquad(undamaged(file));
     if (questions.length === 0) {
       const remedy = 'Give a paragraph some `qas` with answers.';
@@ -72,7 +72,7 @@ function contentsOf(file: SourceFile): Contents {
     }
     return { sessions: questions.map((question) => questionSession(question, corpus)), notes };
   }
-  if (isDatasetFile(file.value)) return readDatasetFile(file);
+  if (isDatasetFile(file.value)) return (await import('./dataset-file.ts')).readDatasetFile(file);
   try {
     return { ...importTranscript(file), raw: true };
   } catch (error) {

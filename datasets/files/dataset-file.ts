@@ -1,4 +1,3 @@
-import { distance } from 'fastest-levenshtein';
 import type { Corpus } from '../../core/corpus.ts';
 import type { Probe, Session } from '../../core/dataset.ts';
 import { InputError } from '../../core/errors.ts';
@@ -10,28 +9,12 @@ import { origins } from '../origins.ts';
 import { corpusBeside, readQuestion } from '../questions.ts';
 import { fileSchema, parseAt, type SessionEntry, sessionSchema } from '../schema.ts';
 import { type Fields, isFields, type Path, scalarText } from '../values.ts';
+import { isHeader } from './detect.ts';
 import { type SourceFile, undamaged } from './document.ts';
 
 export const VERSION = 1;
 
 type Refuse = (path: Path, cause: string, remedy: string) => InputError;
-
-/** Whether the content is in our own format. Near misses count, so that they get a did-you-mean. */
-export function isDatasetFile(value: unknown): boolean {
-  return (Array.isArray(value) ? value : [value]).filter(isFields).some((record) => {
-    const keys = Object.keys(record);
-    const listNear = (name: string): boolean =>
-      keys.some((key) => distance(key.toLowerCase(), name) <= 2 && Array.isArray(record[key]));
-    if ('probes' in record || listNear('probes')) return true;
-    if ('messages' in record || 'role' in record) return false;
-    if (['sessions', 'questions', 'corpus'].some((key) => key in record)) return true;
-    return listNear('sessions') || isHeader(record) || ('question' in record && 'id' in record);
-  });
-}
-
-function isHeader(record: Fields): boolean {
-  return Object.keys(record).join() === 'version';
-}
 
 /** `given` stands in for the file's corpus, for a dataset that is built rather than read. */
 export function readDatasetFile(file: SourceFile, given?: Corpus): Contents {

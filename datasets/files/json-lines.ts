@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { InputError } from '../../core/errors.ts';
 import { OutOfRoom } from '../../core/io/memory.ts';
 import { notUtf8 } from '../../core/io/read-text.ts';
@@ -18,6 +18,12 @@ export interface Damage {
   error: InputError;
 }
 
+/** Undefined where it is not UTF-8. */
+function textOf(line: Buffer): string | undefined {
+  if (isAscii(line)) return line.toString('latin1');
+  return isUtf8(line) ? UTF8.decode(line).replace(/^\uFEFF+/, '') : undefined;
+}
+
 /** Gathers the records of JSON Lines, and the numbers of the lines that are damaged. */
 export class JsonLines {
   readonly records: unknown[] = [];
@@ -35,7 +41,7 @@ export class JsonLines {
   }
 
   add(line: Buffer, number: number): void {
-    const text = isUtf8(line) ? UTF8.decode(line).replace(/^\uFEFF+/, '') : undefined;
+    const text = textOf(line);
     if (text?.trim() === '') return;
     this.count++;
     const outcome = text !== undefined && this.#push(text, number);

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isNamed } from '../../core/corpus.ts';
 import { searchCorpus } from '../../retrieval/search.ts';
+import { isSquad } from './detect.ts';
 import { readSourceFile } from './document.ts';
-import { isSquad, readSquad } from './squad.ts';
+import { readSquad } from './squad.ts';
 
 const read = (data) =>
   readSquad({ path: 'x.json', value: { data }, placeOf: (path) => path.join('.') });

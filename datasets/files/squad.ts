@@ -11,14 +11,6 @@ import type { SourceFile } from './document.ts';
 /** Its source is the document that holds it, and its one answer is spelt as each labeller gave it. */
 export type SquadQuestion = Question & { sources: string[] };
 
-export function isSquad(value: unknown): boolean {
-  return (
-    isFields(value) &&
-    Array.isArray(value.data) &&
-    value.data.some((article) => isFields(article) && 'paragraphs' in article)
-  );
-}
-
 /** Reads SQuAD 1 or 2. Each `context` is a document. `answer_start` is often wrong, and is not used. */
 export function readSquad(file: SourceFile): {
   corpus: Corpus;

@@ -28,7 +28,7 @@ interface Page {
   assets?: string[];
 }
 
-const SHARED = ['style.css', 'shell.js'].map((name) => join(import.meta.dirname, name));
+const SHARED = ['style.css', 'controls.js'].map((name) => join(import.meta.dirname, name));
 
 /** A section's address comes from its title, so a link to it outlives a new run. */
 function addressed(sections: Section[]): (Section & { id: string })[] {
