@@ -1,7 +1,15 @@
 import type { Session } from '../core/dataset.ts';
 import { lineageOf } from '../datasets/families.ts';
 import type { Contents } from '../datasets/notes.ts';
-import { AUDIT_VERSION, type Audit, type Call, type SessionAudit } from './audit.ts';
+import { Advisor } from './advice/advisor.ts';
+import {
+  AUDIT_VERSION,
+  type Audit,
+  type Call,
+  type Compaction,
+  type SessionAudit,
+} from './audit.ts';
+import { compactionsOf } from './compactions/compactions.ts';
 import type { Notes } from './logs/notes.ts';
 import { billedCalls } from './money/calls.ts';
 import { resultsOf } from './money/carried.ts';
@@ -20,6 +28,7 @@ export class Auditor {
   readonly #notes: Notes;
   readonly #seen = new SeenCalls();
   readonly #spending = new Spending();
+  readonly #advisor = new Advisor();
   readonly #sessions: SessionAudit[] = [];
   readonly #withTimeline: SessionAudit[] = [];
   /** How many sessions have asked for each id. */
@@ -58,7 +67,7 @@ export class Auditor {
         client: format,
         started_at: session.messages.find(({ at }) => at)?.at ?? null,
         ...sumOf(own),
-        compactions: [],
+        compactions: this.#compactionsOf(session, calls),
       };
       this.#sessions.push(audit);
       if (parent !== undefined && !ids.has(parent)) this.#strays.push(audit);
@@ -66,6 +75,7 @@ export class Auditor {
       this.#notes.count('Replies with no recorded usage, which no total holds', unbilled.length);
       this.#spending.addCalls(id, own);
       this.#spending.addResults(id, resultsOf(session, calls, new Set(own)));
+      this.#advisor.add(session, own, format);
       this.#offerTimeline(audit, session, own);
     }
   }
@@ -88,6 +98,18 @@ export class Auditor {
       times.filter(Number.isNaN).length,
     );
     return own.filter((_, index) => (times[index] as number) >= since);
+  }
+
+  #compactionsOf(session: Session, calls: readonly Call[]): Compaction[] {
+    const edits = session.recorded?.edits?.filter(({ kind }) => kind === 'compaction') ?? [];
+    const isCounted = edits.map(({ before, at, summary }) => {
+      const last = calls.findLast(({ message }) => message < before);
+      const time = at ? Date.parse(at) : last ? timeOf(last, session) : Number.NaN;
+      const isNew = !last || this.#seen.claimAfter(last, `compaction ${summary}`);
+      return isNew && (!this.#since || time >= this.#since.getTime());
+    });
+    if (!isCounted.includes(true)) return [];
+    return compactionsOf(session, calls).filter((_, index) => isCounted[index]);
   }
 
   #offerTimeline(audit: SessionAudit, session: Session, calls: readonly Call[]): void {
@@ -117,8 +139,7 @@ export class Auditor {
       by_project: projects.list(),
       by_agent: agents.list(),
       ...this.#spending.result(),
-      advice: [],
-      sweeps: [],
+      ...this.#advisor.result(),
       sessions,
     };
   }

@@ -5,7 +5,7 @@ import type { Call } from '../audit.ts';
 
 /** Counts a call once, whichever forks and resumed sessions repeat it. */
 export class SeenCalls {
-  // Numbers take a fifth of the memory of names. Among a million calls, two share one in 18,000 audits.
+  // 53-bit digests, to save memory. Among a million calls, the odds that any two share one are 1 in 18,000.
   readonly #seen = new Set<number>();
 
   /** Those of a session's calls that no earlier session held. */
@@ -17,6 +17,12 @@ export class SeenCalls {
     const own = calls.filter((_, index) => !this.#seen.has(keys[index] as number));
     for (const key of keys) if (key !== undefined) this.#seen.add(key);
     return own;
+  }
+
+  /** Whether this is the first session in which that event follows the call. */
+  claimAfter({ usage }: Call, event: string): boolean {
+    const id = callIds.get(usage);
+    return id === undefined || this.#seen.size < this.#seen.add(keyOf(`${id} ${event}`)).size;
   }
 }
 

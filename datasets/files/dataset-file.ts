@@ -9,7 +9,6 @@ import { origins } from '../origins.ts';
 import { corpusBeside, readQuestion } from '../questions.ts';
 import { fileSchema, parseAt, type SessionEntry, sessionSchema } from '../schema.ts';
 import { type Fields, isFields, type Path, scalarText } from '../values.ts';
-import { isHeader } from './detect.ts';
 import { type SourceFile, undamaged } from './document.ts';
 
 export const VERSION = 1;

@@ -14,7 +14,7 @@ export function isDatasetFile(value: unknown): boolean {
   });
 }
 
-export function isHeader(record: Fields): boolean {
+function isHeader(record: Fields): boolean {
   return 'version' in record && Object.keys(record).length === 1;
 }
 
