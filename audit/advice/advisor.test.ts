@@ -138,6 +138,15 @@ describe('the threshold', () => {
     expect(replay(session, 100_000).usd).toBeCloseTo(bill, 8);
   });
 
+  test('calls that start part-way through a session are compacted to what its start suggests', () => {
+    const session = sessionOf(growing([10_000, 100_000, 101_000, 102_000]));
+    const calls = billedCalls(session).slice(1);
+    const steps = stepsOf(session, calls);
+    const { contexts } = compactAt(50_000, steps, asRecorded(session, calls, steps).restart);
+    // 10,000, and the usual 8,700 at this model's 1.19.
+    expect(contexts.map(Math.round)).toEqual([100_000, 20_353, 21_353]);
+  });
+
   test('a call is not served once its source is compacted away, and reading again is charged', () => {
     const sweepOf = (command: string) => {
       const turns = growing([10_000, 20_000, 40_000, 60_000, 61_000]);

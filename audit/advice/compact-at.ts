@@ -39,6 +39,8 @@ export function asRecorded(
 ): { usd: number; restart: Restart } {
   const cuts = cutsOf(session, calls);
   const [first] = steps;
+  // The steps may start part-way through the session.
+  const start = session.messages.find(({ usage }) => usage?.input)?.usage ?? first?.usage;
   const factor = first?.sheet.scale.factor ?? 1;
   const summaries = cuts.flatMap(
     ({ edit, writers }) =>
@@ -48,10 +50,10 @@ export function asRecorded(
   const summary = median(summaries) ?? TYPICAL.summary * factor;
   const restarts = steps.filter((step) => step.isCompacted).map(({ usage }) => usage);
   const opening =
-    median(restarts.map(({ cacheRead = 0 }) => cacheRead)) ?? first?.usage.cacheRead ?? 0;
+    median(restarts.map(({ cacheRead = 0 }) => cacheRead)) ?? start?.cacheRead ?? 0;
   const context =
     median(restarts.map(({ input }) => input)) ??
-    (first?.usage.input ?? 0) + TYPICAL.restored * factor;
+    (start?.input ?? 0) + TYPICAL.restored * factor;
   const written = cuts.flatMap((cut) =>
     cut.writers.length > 0
       ? cut.writers.map(({ usage, sheet }) => (sheet ? priceUsage(usage, sheet) : 0))
@@ -81,11 +83,13 @@ function readOf(step: Step, held: number, opening: number): number {
  */
 export function compactAt(threshold: number, steps: readonly Step[], restart: Restart): Replayed {
   const replayed: Replayed = { usd: 0, summariesUsd: 0, cuts: [], contexts: [] };
+  // The log's own trims cannot take more than is there.
+  const least = Math.min(steps[0]?.usage.input ?? 0, restart.context);
   let context = 0;
   for (const [index, step] of steps.entries()) {
     const { usage, sheet, previous } = step;
     const growth = step.isCompacted ? 0 : usage.input - previous;
-    let input = Math.max(context + growth, Math.min(usage.input, steps[0]?.usage.input ?? 0));
+    let input = Math.max(context + growth, Math.min(usage.input, least));
     let read = Math.min(input, readOf(step, Math.min(context, input), restart.opening));
     if (input > threshold && context > restart.context) {
       const { summary } = restart;

@@ -14,7 +14,7 @@ const PATCH_MARKS = /^(?:[+-]|@@|\*{3} [\w ]+:)/gm;
 const unmarked = (text: string): string =>
   text.includes('*** Begin Patch') ? text.replace(PATCH_MARKS, '') : text;
 
-const folded = (text: string): string => text.replace(/[^\S\n]{2,}|[^\S\n ]/g, ' ');
+const folded = (text: string): string => text.replace(/ [^\S\n]+|[^\S\n ][^\S\n]*/g, ' ');
 
 /** All of a message that a later call could reuse, with runs of blanks folded. */
 export const reusableText = (message: Message): string =>
