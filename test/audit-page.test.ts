@@ -92,7 +92,7 @@ const figuresOf = (value, path = '') =>
 it('--no-text leaves all text of the logs out of both files, and keeps every figure', async () => {
   const { read, json } = await audited();
   for (const text of Object.values(TEXTS))
-    expect(read('whole/audit.json')).toContain(JSON.stringify(text).slice(1, -1));
+    expect(read("whole/audit.json").includes(JSON.stringify(text).slice(1, -1)), text).toBe(true);
   expect(read('whole/audit.html')).toMatch(SECRET);
   for (const file of ['shared/audit.json', 'shared/audit.html']) {
     expect(read(file)).not.toMatch(SECRET);
