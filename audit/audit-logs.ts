@@ -56,7 +56,10 @@ export async function auditLogs(
   if (read === 0 && tried === sources.all.length) throw noLogs({ paths, places, program }, all);
   const { sessions, ...figures } = auditor.result();
   const next = nextCommand(sessions, { sources: sources.all, program });
-  return { audit: { ...figures, notes: all, next, sessions }, warnings };
+  return {
+    audit: { ...figures, incomplete_files: notes.incomplete, notes: all, next, sessions },
+    warnings,
+  };
 }
 
 function noLogs(

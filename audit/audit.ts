@@ -157,6 +157,8 @@ export interface Audit {
   advice: Advice[];
   sweeps: Sweep[];
   unpriced_models: string[];
+  /** Files that could not be read, or only in part. The totals may be short by what they hold. */
+  incomplete_files: number;
   /** What was skipped, and why. */
   notes: string[];
   /** The `run` command that goes deeper. */

@@ -120,7 +120,7 @@ export class Auditor {
     if (ousted !== audit) audit.timeline = timelineOf(session, calls);
   }
 
-  result(): Omit<Audit, 'notes' | 'next'> {
+  result(): Omit<Audit, 'incomplete_files' | 'notes' | 'next'> {
     for (const stray of this.#strays.splice(0))
       stray.parent = this.#named.get(stray.parent ?? undefined)?.id ?? stray.parent;
     const sessions = this.#sessions.sort(costliestFirst);

@@ -92,7 +92,7 @@ const figuresOf = (value, path = '') =>
 it('--no-text leaves all text of the logs out of both files, and keeps every figure', async () => {
   const { read, json } = await audited();
   for (const text of Object.values(TEXTS))
-    expect(read("whole/audit.json").includes(JSON.stringify(text).slice(1, -1)), text).toBe(true);
+    expect(read('whole/audit.json').includes(JSON.stringify(text).slice(1, -1)), text).toBe(true);
   expect(read('whole/audit.html')).toMatch(SECRET);
   for (const file of ['shared/audit.json', 'shared/audit.html']) {
     expect(read(file)).not.toMatch(SECRET);
@@ -142,7 +142,7 @@ describe.skipIf(!CHROMIUM)("the audit's page (needs Chromium)", () => {
     const money = (amount) => `$${amount.toFixed(2)}`;
     expect(await page.textContent('h1')).toBe(`At least ${money(totals.cost_usd)} at list prices`);
     expect(await page.textContent('header')).toMatch(
-      /44 calls in 3 sessions and 1 sub-agent.*not your bill.*Unpriced: 11 calls/s,
+      /44 calls in 3 sessions and 1 sub-agent.*not your bill.*Unpriced: 11 calls.*1 file could not be read whole/s,
     );
     expect(await page.locator('main h2').allTextContents()).toEqual([
       'Where the money went',
@@ -185,7 +185,9 @@ describe.skipIf(!CHROMIUM)("the audit's page (needs Chromium)", () => {
 
       await page.locator('[aria-label="Cache breaks"] a').first().click();
       const timeline = page.locator('article:target');
-      expect(await timeline.getByRole('img').getAttribute('aria-label')).toContain('52,000 tokens');
+      expect(await timeline.locator('[role=img]').getAttribute('aria-label')).toContain(
+        '52,000 tokens',
+      );
       expect(
         (await timeline.locator('.mark').allTextContents()).map(([sign]) => sign).join(''),
       ).toBe('○○×○○▼');

@@ -31,6 +31,10 @@ export class Notes {
     if (count > 0) this.#counts.set(what, (this.#counts.get(what) ?? 0) + count);
   }
 
+  get incomplete(): number {
+    return this.#unread.length + this.#damaged.length;
+  }
+
   /** Why the totals may be short. */
   warnings(): string[] {
     return [

@@ -36,6 +36,10 @@ export const clipped = (text: string, length = 160): string =>
 export const tail = (text: string, length = 60): string =>
   text.length > length ? `…${text.slice(1 - length).toWellFormed()}` : text;
 
+/** Lets a long path wrap at its slashes. */
+export const wrappable = (text: string): Markup =>
+  html`${text.split(/(?<=[\\/])/).map((part, index) => html`${index > 0 && html`<wbr>`}${part}`)}`;
+
 /** A second line, under a name. */
 export const under = (text: Part): Markup => html`${text && html` <small>${text}</small>`}`;
 

@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import { whole } from '../../reports/format.ts';
-import { html, type Markup, soft } from '../../reports/render/html/markup.ts';
+import { html, type Markup, type Part, soft } from '../../reports/render/html/markup.ts';
 import { wholePage } from '../../reports/render/html/shell.ts';
 import type { Audit } from '../audit.ts';
-import { clipped, counted, money } from './cells.ts';
+import { clipped, counted, folded, money } from './cells.ts';
 import { changes } from './changes.ts';
 import { compactions } from './compactions.ts';
 import { ShownSessions } from './sessions.ts';
 import { spending } from './spending.ts';
 
-const MAX_NOTES = 20;
 const MAX_MODELS = 10;
 
 function headline({ calls, cost_usd, unpriced_calls }: Audit['totals']): Markup {
@@ -18,12 +17,13 @@ function headline({ calls, cost_usd, unpriced_calls }: Audit['totals']): Markup 
   return html`${unpriced_calls > 0 && 'At least '}<b>${money(cost_usd)}</b> at list prices`;
 }
 
-function periodOf({ sessions, since }: Audit): string {
-  if (since) return ` since ${since.slice(0, 16).replace('T', ' ')} UTC`;
+function periodOf({ sessions, since }: Audit): Part {
+  const time = (text?: string): Markup => html`<span class="time">${text}</span>`;
+  if (since) return html` since ${time(`${since.slice(0, 16).replace('T', ' ')} UTC`)}`;
   const days = sessions.flatMap(({ started_at }) => started_at?.slice(0, 10) ?? []).sort();
   const [first, last] = [days[0], days.at(-1)];
-  if (!first) return '';
-  return first === last ? `, started on ${first}` : `, started from ${first} to ${last}`;
+  if (first === last) return first && html`, started on ${time(first)}`;
+  return html`, started between ${time(first)} and ${time(last)}`;
 }
 
 function opening(audit: Audit): Markup {
@@ -32,16 +32,17 @@ function opening(audit: Audit): Markup {
   const names = models.slice(0, MAX_MODELS).map((name) => clipped(name, 80));
   if (models.length > MAX_MODELS) names.push(`${whole(models.length - MAX_MODELS)} more`);
   return html`${soft('context-evals audit')}<h1>${headline(totals)}</h1>
-<p>${counted(totals.calls, 'call')} in ${counted(sessions.length - agents, 'session')}${agents > 0 && ` and ${counted(agents, 'sub-agent')}`}${periodOf(audit)}. On a subscription, this is not your bill.</p>
+<p>${counted(totals.calls, 'call')} in ${counted(sessions.length - agents, 'session')}${agents > 0 && ` and ${counted(agents, 'sub-agent')}`}${periodOf(audit)}.</p>${totals.cost_usd > 0 && html`<p>On a subscription, this is not your bill.</p>`}
 ${soft(totals.calls > 0 && `Recorded tokens: ${whole(totals.cache_read_tokens)} cache reads, ${whole(totals.cache_write_tokens)} cache writes, ${whole(totals.input_tokens)} other input and ${whole(totals.output_tokens)} output.`)}
-${totals.unpriced_calls > 0 && html`<div class="alarms" role="note"><p><b>Unpriced: ${counted(totals.unpriced_calls, 'call')}.</b> No price is known${names.length > 0 && ` for ${names.join(', ')}`}. Such calls are not free, and every dollar figure here leaves them out.</p></div>`}`;
+${totals.unpriced_calls > 0 && html`<div class="alarms" role="note"><p><b>Unpriced: ${counted(totals.unpriced_calls, 'call')}.</b> No price is known${names.length > 0 && ` for ${names.join(', ')}`}. Such calls are not free, and every dollar figure here leaves them out.</p></div>`}
+${audit.incomplete_files > 0 && html`<div class="alarms" role="note"><p><b>${counted(audit.incomplete_files, 'file')} could not be read whole,</b> so the totals may be short. See the <a href="#notes">notes</a>.</p></div>`}`;
 }
 
 function footer({ notes }: Audit): Markup {
-  const shown = notes.slice(0, MAX_NOTES).map((note) => clipped(note, 600));
-  if (notes.length > MAX_NOTES)
-    shown.push(`${whole(notes.length - MAX_NOTES)} more in audit.json.`);
-  return html`${shown.length > 0 && html`<footer><h2>Notes</h2>${shown.map(soft)}</footer>`}`;
+  const list = folded(notes, { shown: 3, limit: 50 }, (some) =>
+    some.map((note) => soft(clipped(note, 600))),
+  );
+  return html`${list && html`<footer id="notes"><h2>Notes</h2>${list}</footer>`}`;
 }
 
 /** The audit as one page. Its size is bounded, however many sessions there are. */

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { whole } from '../../reports/format.ts';
-import { html, type Markup, type Part, soft } from '../../reports/render/html/markup.ts';
+import { html, type Markup, type Part, prose, soft } from '../../reports/render/html/markup.ts';
 import type { Section } from '../../reports/render/html/shell.ts';
 import type { Audit, SessionAudit } from '../audit.ts';
-import { card, costOf, counted, listed, tail, under } from './cells.ts';
+import { card, costOf, counted, listed, tail, under, wrappable } from './cells.ts';
 import { timelineChart, timelineKey } from './timeline-chart.ts';
 
 const MAX_ROWS = 100;
@@ -52,7 +52,7 @@ export class ShownSessions {
       compactions.length > 0 && counted(compactions.length, 'compaction'),
       parent !== null && `sub-agent of ${nameOf(parent)}`,
     ];
-    return html`<article class="card"${this.#address(session)}><h3 class="split"><span>${nameOf(id)}${under(project && tail(project, 40))}</span> <span>${costOf(totals)}</span></h3>${soft(facts.filter(Boolean).join(' · '))}${timelineChart(timeline)}<small>${tail(file, 200)}</small></article>`;
+    return html`<article class="card"${this.#address(session)}><h3 class="split"><span>${nameOf(id)}</span> <span>${costOf(totals)}</span></h3>${soft(facts.filter(Boolean).join(' · '))}${timelineChart(timeline)}${under(project && html`Project: ${wrappable(tail(project, 100))}`)}${under(html`Log: ${wrappable(tail(file, 200))}`)}</article>`;
   }
 
   #table(): Markup | false {
@@ -69,7 +69,7 @@ export class ShownSessions {
         '>Compactions': ({ compactions }) => compactions.length,
         Started: (session) => dayOf(session) ?? 'unknown',
         Client: ({ client, parent }) => (parent === null ? client : `${client}, sub-agent`),
-        Project: ({ project }) => tail(project ?? 'unknown', 40),
+        Project: ({ project }) => prose(wrappable(tail(project ?? 'unknown'))),
       },
     );
   }

@@ -2,7 +2,18 @@ import { percent, whole } from '../../reports/format.ts';
 import { html, type Markup, meter, type Part } from '../../reports/render/html/markup.ts';
 import type { Section } from '../../reports/render/html/shell.ts';
 import { type Audit, PARTS, type Share } from '../audit.ts';
-import { billed, card, clipped, costOf, counted, listed, money, tail, under } from './cells.ts';
+import {
+  billed,
+  card,
+  clipped,
+  costOf,
+  counted,
+  listed,
+  money,
+  tail,
+  under,
+  wrappable,
+} from './cells.ts';
 import type { ShownSessions } from './sessions.ts';
 
 const PART_TEXTS = {
@@ -30,6 +41,14 @@ function sixParts({ parts, totals }: Audit): Markup {
 const shareOf = (cost: number, { totals }: Audit): Part =>
   cost > 0 && html`${percent(cost / totals.cost_usd)}${meter(cost / totals.cost_usd)}`;
 
+/** A folder goes by its own name, with where it lies under that. */
+function nameOf({ name, totals }: Share, isFolder: boolean): Markup {
+  const start = isFolder ? Math.max(0, name.search(/(?<=[\\/])[^\\/]+[\\/]?$/)) : 0;
+  const unpriced = totals.unpriced_calls > 0 && `, ${whole(totals.unpriced_calls)} unpriced`;
+  const place = start > 0 && html` in ${wrappable(tail(name.slice(0, start), 45))}`;
+  return html`${tail(name.slice(start))}${under(html`${counted(totals.calls, 'call')}${unpriced}${place}`)}`;
+}
+
 const by = (kind: string, shares: Share[], audit: Audit): Markup | false =>
   card(
     `By ${kind.toLowerCase()}`,
@@ -37,8 +56,7 @@ const by = (kind: string, shares: Share[], audit: Audit): Markup | false =>
       shares,
       { label: `Cost by ${kind.toLowerCase()}` },
       {
-        [kind]: ({ name, totals }) =>
-          html`${tail(name)}${under(`${counted(totals.calls, 'call')}${totals.unpriced_calls > 0 ? `, ${whole(totals.unpriced_calls)} unpriced` : ''}`)}`,
+        [kind]: (share) => nameOf(share, kind === 'Project'),
         '>Cost': ({ totals }) => (totals.cost_usd > 0 ? money(totals.cost_usd) : costOf(totals)),
         '>Share': ({ totals }) => shareOf(totals.cost_usd, audit),
       },
@@ -62,11 +80,12 @@ const tools = (audit: Audit): Markup | false =>
   );
 
 const placeOf = (
-  { session, call }: { session?: string; call?: number },
+  { session, call, tokens }: { session?: string; call?: number; tokens: number },
   sessions: ShownSessions,
-): Part =>
-  session !== undefined &&
-  under(html`${sessions.link(session)}${call !== undefined && `, call ${whole(call)}`}`);
+): Markup =>
+  under(
+    html`${counted(tokens, 'token')}${call !== undefined && ` at call ${whole(call)}`}${session !== undefined && html` of ${sessions.link(session)}`}`,
+  );
 
 const results = (audit: Audit, sessions: ShownSessions): Markup | false =>
   card(
@@ -76,12 +95,11 @@ const results = (audit: Audit, sessions: ShownSessions): Markup | false =>
       { label: 'Single results' },
       {
         Result: (one) =>
-          html`${clipped(one.tool, 80)} ${one.text && html`<code>${clipped(one.text)}</code>`}${placeOf(one, sessions)}`,
-        '>Tokens': ({ tokens }) => whole(tokens),
+          html`${clipped(one.tool, 80)} ${one.text && html`<code>${wrappable(clipped(one.text))}</code>`}${placeOf(one, sessions)}`,
         '>Cost': ({ cost_usd }) => billed(cost_usd),
       },
     ),
-    'Estimated in the same way.',
+    'Estimated: what each tool result cost, over all the calls that carried it.',
   );
 
 const breaks = (audit: Audit, sessions: ShownSessions): Markup | false =>
@@ -92,7 +110,6 @@ const breaks = (audit: Audit, sessions: ShownSessions): Markup | false =>
       { label: 'Cache breaks' },
       {
         'Likely cause': (one) => html`${one.cause}${placeOf(one, sessions)}`,
-        '>Tokens': ({ tokens }) => whole(tokens),
         '>Cost': ({ cost_usd }) => billed(cost_usd),
       },
     ),

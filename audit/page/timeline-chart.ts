@@ -6,7 +6,7 @@ import { contextOf } from './timeline.ts';
 const FILL_NAMES = {
   prompt: 'system prompt and tool list',
   summary: 'summary, and what came with it',
-  user: 'your messages',
+  user: "the user's messages",
   agent: "the agent's replies",
   tool: 'tool results',
 };
