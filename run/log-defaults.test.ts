@@ -128,3 +128,8 @@ test("no preset that finishes goes past a model's window, as that model's sheet 
   // The first prompt was 35,000, of which the first message is about 6,000.
   expect(Math.abs(told[0] - 171_000)).toBeLessThan(200);
 });
+
+test("a window that no list gives is not called the model's own", async () => {
+  const { notes } = await taken(fileOf(logOf('a', 'kimi-k2')));
+  expect(notes).toContain('1,000,000 of its tokens, since its own is not listed');
+});

@@ -36,10 +36,13 @@ function callsIn(sessions: readonly Session[]): { models: [string, number][]; la
 }
 
 function windowOf(sheet: PriceSheet, largest: number): { window: number; words: string } {
-  const own = STANDARD_WINDOWS.get(sheet.id) ?? sheet.window ?? LARGE_WINDOW;
-  if (largest <= own) return { window: own, words: `its window, ${whole(own)} of its tokens` };
+  const own = STANDARD_WINDOWS.get(sheet.id) ?? sheet.window;
+  if (own && largest <= own)
+    return { window: own, words: `its window, ${whole(own)} of its tokens` };
   const window = Math.max(LARGE_WINDOW, largest);
-  const why = `a recorded prompt of ${whole(largest)} exceeds its usual ${whole(own)}`;
+  const why = own
+    ? `a recorded prompt of ${whole(largest)} exceeds its usual ${whole(own)}`
+    : 'its own is not listed';
   return { window, words: `a window of ${whole(window)} of its tokens, since ${why}` };
 }
 
