@@ -1,3 +1,4 @@
+import { O200K } from '../tokens.ts';
 import { SCALES } from './fitted.ts';
 import type { CacheRules, LongContextTier, PriceSheet } from './price-sheet.ts';
 
