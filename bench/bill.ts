@@ -1,51 +1,84 @@
-// Modelled input tokens and cost against what logs recorded: node bench/bill.ts FILE...
-import type { Bill } from '../core/records/bill.ts';
+// Fits the cost model's constants on every other log, and checks it on the rest: node bench/bill.ts PATH...
+import type { Session } from '../core/dataset.ts';
+import { SCALES } from '../core/pricing/fitted.ts';
+import { scaleFor } from '../core/pricing/prices.ts';
 import { loadDataset } from '../datasets/load.ts';
-import { billOf } from '../providers/replay/bill.ts';
+import { loggedCalls } from '../providers/replay/logged-calls.ts';
 import { table } from '../reports/render/markdown.ts';
-import { errorsOf, median, signed } from '../reports/stats/bills.ts';
-import { groups } from '../reports/stats/rate.ts';
+import { median, signed } from '../reports/stats/bills.ts';
+import { type Errors, errorsOn } from './bill/errors.ts';
+import { fitHitRate, fitScale, stepsOf } from './bill/fit.ts';
 
 const FEWEST_CALLS = 15;
-const VENDORS = { claude: 'Anthropic', gpt: 'OpenAI', gemini: 'Google' };
+const KEYS = ['tokens', 'firstCall', 'secondHalf', 'run'] as const;
+const COLUMNS = ['Input tokens', 'Cost, from the first call', 'from the first half', 'as in run'];
 
-const vendorOf = ({ model }: Bill): string =>
-  Object.entries(VENDORS).find(([family]) => model?.includes(family))?.[1] ?? 'other';
-const counts = ({ calls, compactions }: Bill): boolean =>
-  calls >= FEWEST_CALLS && compactions === 0;
-
-function medians(name: string, bills: Bill[]): string[] {
-  const errors = bills.map(errorsOf);
-  const of = (key: 'tokens' | 'cost'): string =>
-    signed(median(errors.flatMap((error) => error[key] ?? []).map(Math.abs))).replace('+', '');
-  return [name, String(bills.length), of('tokens'), of('cost')];
+interface Log {
+  session: Session;
+  family: string;
+  isHeldOut: boolean;
+  errors: Errors;
 }
 
-const files = process.argv.slice(2);
-if (files.length === 0) {
-  console.error('Name the logs: node bench/bill.ts FILE...');
+const familyOf = ({ recorded }: Session): string | undefined =>
+  Object.entries(SCALES).find(([, scale]) => scale === scaleFor(recorded?.model ?? ''))?.[0];
+
+function medians(name: string, logs: Log[]): string[] {
+  const cells = KEYS.map((key) => {
+    const known = logs.map(({ errors }) => errors[key]).filter(Number.isFinite);
+    return `${signed(median(known.map(Math.abs))).replace('+', '')} (${signed(median(known))})`;
+  });
+  return [name, String(logs.length), ...cells];
+}
+
+const paths = process.argv.slice(2);
+if (paths.length === 0) {
+  console.error('Name the logs: node bench/bill.ts PATH...');
   process.exit(1);
 }
-const bills: Bill[] = [];
-for (const file of files) {
-  const { sessions } = await loadDataset(file, { plant: 0 });
-  bills.push(...sessions.flatMap((session) => billOf(session) ?? []));
-}
-const rows = bills.map((bill) => [
-  bill.session.slice(0, 24),
-  bill.model ?? '-',
-  String(bill.calls),
-  String(bill.compactions),
-  signed(errorsOf(bill).tokens),
-  signed(errorsOf(bill).cost),
-]);
-console.log(table(['Log', 'Model', 'Calls', 'Compactions', 'Input tokens', 'Input cost'], rows));
-
-const counted = bills.filter(counts);
-const byVendor = groups(counted, vendorOf).map((own) => medians(vendorOf(own[0] as Bill), own));
-console.log(
-  `\nMedian absolute error, on logs with ${FEWEST_CALLS} calls or more and no compaction:\n`,
+const sessions: Session[] = [];
+for (const path of paths) sessions.push(...(await loadDataset(path, { plant: 0 })).sessions);
+const long = sessions
+  .filter((session) => loggedCalls(session).length >= FEWEST_CALLS)
+  .sort((a, b) => Number(a.id > b.id) - Number(a.id < b.id));
+const logs = Object.keys(SCALES).flatMap((family) =>
+  long
+    .filter((session) => familyOf(session) === family)
+    .map((session, at) => ({ session, family, isHeldOut: at % 2 === 1, errors: errorsOn(session) })),
 );
+
+const rows = logs.map(({ session, isHeldOut, errors }) => [
+  session.id.slice(-24),
+  session.recorded?.model ?? '-',
+  isHeldOut ? 'held out' : 'fit',
+  fitHitRate([session])?.toFixed(2) ?? '-',
+  ...KEYS.map((key) => signed(Number.isFinite(errors[key]) ? errors[key] : null)),
+]);
+console.log(table(['Log', 'Model', 'Half', 'Hit rate', ...COLUMNS], rows));
+
+const { held = [], fit = [] } = Object.groupBy(logs, (log) => (log.isHeldOut ? 'held' : 'fit'));
+const fits = [...Map.groupBy(fit, ({ family }) => family)].map(([family, own]) => {
+  // A log that is too short to report on still has steps to fit.
+  const short = sessions.filter((one) => !long.includes(one) && familyOf(one) === family);
+  const fitted = [...own.map(({ session }) => session), ...short];
+  const steps = fitted.flatMap(stepsOf);
+  const { factor, perStep } = fitScale(steps);
+  const hitRate = fitHitRate(fitted)?.toFixed(2) ?? '-';
+  return [family, ...[fitted.length, steps.length, factor, perStep].map(String), hitRate];
+});
+console.log('\nThe constants that the fit half gives, for core/pricing/fitted.ts:\n');
+console.log(table(['Family', 'Logs', 'Steps', 'Factor', 'Overhead a step', 'Hit rate'], fits));
+
+const main = held.filter(({ session }) => !session.recorded?.parent);
+console.log(`\nMedian absolute (and signed) error, on logs of ${FEWEST_CALLS} calls or more:\n`);
 console.log(
-  table(['Vendor', 'Logs', 'Input tokens', 'Input cost'], [...byVendor, medians('All', counted)]),
+  table(
+    ['Logs', 'Count', ...COLUMNS],
+    [
+      ...[...Map.groupBy(held, ({ family }) => family)].map(([name, own]) => medians(name, own)),
+      medians('Held out, without sub-agents', main),
+      medians('Held out', held),
+      medians('Fit', fit),
+    ],
+  ),
 );

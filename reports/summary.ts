@@ -3,6 +3,7 @@ import { addSpend, type Mode, RUN_VERSION } from '../core/records/bundle.ts';
 import { isBundled } from '../datasets/load.ts';
 import { type Alarm, alarmsOf } from './decide/alarms.ts';
 import type { Constraint, Lead } from './decide/describe.ts';
+import { hitRateCaveats } from './decide/hit-rate.ts';
 import { type Recommendation, recommend } from './decide/recommend.ts';
 import { headlineOf, type SavedRun } from './saved-run.ts';
 import { type Agreement, agreementsOf } from './stats/agreement.ts';
@@ -11,7 +12,7 @@ import { comparisonOf } from './stats/compared-cost.ts';
 import { type PresetSummary, presetSummaries, TURNS_PER_DAY } from './stats/preset-summary.ts';
 import { sum } from './stats/rate.ts';
 import { compareServed, needsLead } from './stats/served.ts';
-import type { SessionCost } from './stats/session-cost.ts';
+import { type SessionCost, sessionCosts } from './stats/session-cost.ts';
 
 export interface Summary {
   version: typeof RUN_VERSION;
@@ -66,6 +67,19 @@ export function summarise(
   const lead = needsLead(run.manifest) ? 'served' : headline;
   const { model, mode, window, datasets, sessions, trials, prices, notes } = run.manifest;
   const conversations = sessions.filter(({ question }) => !question);
+  const whole = run.missing === 0 && run.manifest.finished && !run.manifest.shard;
+  const choose = (among: PresetSummary[]): Recommendation =>
+    recommend({ presets: among, headline: lead, whole }, constraint, (a, b) =>
+      (lead === 'served' ? compareServed : compare)(run, a, b),
+    );
+  const recommendation = choose(presets);
+  recommendation.caveats.push(
+    ...hitRateCaveats(
+      run,
+      recommendation.preset,
+      (other) => choose(presetSummaries(other, sessionCosts(other.replays, other.manifest))).preset,
+    ),
+  );
   return {
     version: RUN_VERSION,
     model,
@@ -87,15 +101,7 @@ export function summarise(
       0,
     ),
     turnsPerDay,
-    recommendation: recommend(
-      {
-        presets,
-        headline: lead,
-        whole: run.missing === 0 && run.manifest.finished && !run.manifest.shard,
-      },
-      constraint,
-      (a, b) => (lead === 'served' ? compareServed : compare)(run, a, b),
-    ),
+    recommendation,
     presets,
     bills: run.manifest.bills ?? [],
     agreements: agreementsOf(run.cells),

@@ -17,3 +17,4 @@ export const SCALES = {
   openai: fitted(1, 26),
   gemini: { factor: 1.15, perMessage: 0, perToolResult: 0 },
 } satisfies Record<string, TokenScale>;
+export const HIT_RATES = { gemini: 0.95, gptBefore56: 0.84 };

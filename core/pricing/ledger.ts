@@ -1,6 +1,7 @@
 import type { Usage } from '../message.ts';
 import type { Trace, TraceCall, TraceNode } from '../records/trace.ts';
 import { scaleTokens } from '../tokens.ts';
+import { withLongCache } from './client-cache.ts';
 import { type PriceSheet, priceUsage, sheetFor, unpriced } from './prices.ts';
 import { type Position, promptCache } from './prompt-cache.ts';
 
@@ -15,10 +16,11 @@ export interface PricedCall {
  * What each call of a session would be billed, starting from an empty prompt cache. `sheet` is the
  * agent's. A model that a call names has its own sheet, tokens and cache.
  */
-export function priceTrace({ nodes, calls, sheets = {} }: Trace, sheet: PriceSheet): PricedCall[] {
-  const ledgers = new Map<string | undefined, Ledger>([[undefined, ledgerOf(nodes, sheet)]]);
+export function priceTrace(trace: Trace, sheet: PriceSheet): PricedCall[] {
+  const { nodes, calls, longCache, sheets = {} } = trace;
+  const ledgers = new Map<string | undefined, Ledger>([[undefined, ledgerOf(nodes, withLongCache(sheet, longCache))]]);
   for (const [model, own] of Object.entries(sheets)) {
-    const ledger = ledgerOf(nodes, own ?? unpriced(model));
+    const ledger = ledgerOf(nodes, withLongCache(own ?? unpriced(model), longCache));
     ledgers.set(model, own ? ledger : (call) => ({ ...ledger(call), costUsd: Number.NaN }));
   }
   return calls.map((call) => (ledgers.get(call.model) as Ledger)(call));
@@ -52,10 +54,11 @@ function ledgerOf(nodes: readonly TraceNode[], sheet: PriceSheet): Ledger {
     const prompt = positions[call.prompt] as Position;
     const reply = positions[call.reply] as Position;
     const [, , replyTokens] = nodes[call.reply] as TraceNode;
+    const intact = call.intact && Math.round(call.intact * sheet.scale.factor);
     const usage = {
       input: prompt.tokens,
       output: Math.round(replyTokens * sheet.scale.factor),
-      ...cache({ purpose: call.purpose, seconds, prompt, reply }),
+      ...cache({ purpose: call.purpose, seconds, prompt, reply, intact }),
     };
     return { usage, costUsd: priceUsage(usage, sheet) };
   };

@@ -1,5 +1,5 @@
 import { O200K } from '../tokens.ts';
-import { SCALES } from './fitted.ts';
+import { HIT_RATES, SCALES } from './fitted.ts';
 import type { CacheRules, LongContextTier, PriceSheet } from './price-sheet.ts';
 
 const CLAUDE_CACHE: CacheRules = { rule: 'anthropic', minTokens: 512, ttlSeconds: 300 };
@@ -11,7 +11,7 @@ const GPT = { window: 922_000, scale: SCALES.openai, cache: GPT_CACHE, longConte
 const GEMINI = {
   window: 1_000_000,
   scale: SCALES.gemini,
-  cache: { rule: 'prefix', minTokens: 4096, ttlSeconds: 300, hitRate: 0.95 } satisfies CacheRules,
+  cache: { rule: 'prefix', minTokens: 4096, ttlSeconds: 300, hitRate: HIT_RATES.gemini } satisfies CacheRules,
 };
 
 const CLAUDE_DOCS = 'https://platform.claude.com/docs/en/models';
@@ -127,17 +127,18 @@ export const PRICE_TABLE: readonly PriceSheet[] = [
   {
     id: 'gpt-5.5',
     scale: SCALES.openai,
-    cache: { rule: 'prefix', minTokens: 1024, ttlSeconds: 300, blockTokens: 128, hitRate: 0.84 },
+    cache: { rule: 'prefix', minTokens: 1024, ttlSeconds: 300, blockTokens: 128, hitRate: HIT_RATES.gptBefore56 },
     rates: { input: 5, cacheRead: 0.5, output: 30 },
     longContext: GPT_TIER,
     source: PROMPTFOO,
     date: '2026-11-18',
   },
+  { id: 'gpt-5.4', scale: SCALES.openai, cache: { rule: 'prefix', minTokens: 1024, ttlSeconds: 300, blockTokens: 128, hitRate: HIT_RATES.gptBefore56 }, rates: { input: 2.5, cacheRead: 0.25, output: 15 }, longContext: GPT_TIER, source: PROMPTFOO, date: '2026-11-18' },
   {
     id: 'gpt-5.4-mini',
     window: 272_000,
     scale: SCALES.openai,
-    cache: { rule: 'prefix', minTokens: 1024, ttlSeconds: 300, blockTokens: 128, hitRate: 0.84 },
+    cache: { rule: 'prefix', minTokens: 1024, ttlSeconds: 300, blockTokens: 128, hitRate: HIT_RATES.gptBefore56 },
     rates: { input: 0.75, cacheRead: 0.075, output: 4.5 },
     source: GENAI_PRICES,
     date: '2026-10-15',

@@ -21,6 +21,8 @@ export interface CacheRequest {
   seconds: number;
   prompt: Position;
   reply: Position;
+  /** Only this many of the opening's tokens are in the cache. */
+  intact?: number;
 }
 
 export interface CacheUse {
@@ -45,6 +47,26 @@ const OPENAI_LOOK_BACK: LookBack = { count: 21, kinds: ['user', 'tool'] };
 
 /** An empty cache that follows a vendor's rules. */
 export function promptCache(rules: CacheRules): PromptCache {
+  let cache = vendorCache(rules);
+  return (request) => {
+    const { purpose, prompt, intact } = request;
+    if (intact === undefined || rules.rule === 'none') return cache(request);
+    // A summary written on the way loses its read too, but the agent's call starts the new cache.
+    if (purpose === 'agent') cache = vendorCache(rules);
+    const use = cache(request);
+    const readable = purpose === 'agent' ? openingOf(prompt).tokens : use.cacheRead;
+    const left = Math.min(intact, readable);
+    const cacheRead = left < rules.minTokens ? 0 : left;
+    return { cacheRead, cacheWrite: use.cacheWrite && use.cacheWrite + use.cacheRead - cacheRead };
+  };
+}
+
+/** The end of the tool schemas and the system prompt. */
+function openingOf(prompt: Position): Position {
+  return prompt.system ?? ([...backFrom(prompt)].at(-1) as Position);
+}
+
+function vendorCache(rules: CacheRules): PromptCache {
   const store = new Store(rules);
   switch (rules.rule) {
     case 'anthropic':
@@ -140,13 +162,13 @@ function anthropicCache(store: Store): PromptCache {
   };
 }
 
-/** One implicit mark, after the last user message or tool result. The system prompt gets none. */
+/** One implicit mark, after the last user message or tool result. The system prompt's end is looked up too. */
 function openaiCache(store: Store): PromptCache {
   return ({ seconds, prompt }) => {
     const ends = lastEnds(prompt, OPENAI_LOOK_BACK);
     const mark = ends[0];
-    const hit = store.find(ends, seconds);
-    for (const position of [hit, mark]) store.keep(position, seconds);
+    const hit = store.find([...ends, prompt.system], seconds);
+    for (const position of [hit, prompt.system, mark]) store.keep(position, seconds);
     return store.use(hit, mark);
   };
 }

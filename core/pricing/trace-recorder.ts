@@ -3,7 +3,7 @@ import type { Trace, TraceCall, TraceNode } from '../records/trace.ts';
 import { countMessage, countThinking, countTools } from '../tokens.ts';
 import { findSheet } from './prices.ts';
 
-export interface RecordedCall extends Pick<TraceCall, 'purpose' | 'model' | 'turn' | 'seconds'> {
+export interface RecordedCall extends Omit<TraceCall, 'prompt' | 'reply'> {
   tools: readonly Tool[];
   messages: readonly Message[];
   reply: Message;
@@ -45,7 +45,8 @@ export class TraceRecorder {
     this.#hiddenTokens = hiddenTokens;
   }
 
-  record({ purpose, model, turn, seconds, tools, messages, reply, isAgents }: RecordedCall): void {
+  record(call: RecordedCall): void {
+    const { purpose, model, turn, seconds, intact, tools, messages, reply, isAgents } = call;
     const toolIds = tools.map((tool) => this.#toolId(tool));
     let root = this.#node(toolIds.join(), [null, 'tools', countTools(tools)]);
     if (this.#hiddenTokens > 0 && (purpose === 'agent' || isAgents || this.#opensAsAgent(messages)))
@@ -66,6 +67,7 @@ export class TraceRecorder {
       seconds,
       prompt,
       reply: replyNode,
+      ...(intact !== undefined && { intact }),
     });
     if (model) this.trace.sheets = { ...this.trace.sheets, [model]: findSheet(model) ?? null };
   }

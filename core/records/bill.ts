@@ -10,8 +10,9 @@ export interface Bill {
   model: string | null;
   /** All that were billed, each once. */
   calls: number;
-  /** After one, the recorded prompts are no longer the whole history that is modelled. */
   compactions: number;
+  /** The modelled requests follow the client's compactions. Otherwise they hold more than was billed. */
+  followsEdits?: boolean;
   /** What the first call held beyond the log, in the tokens of the log's model. */
   unloggedTokens: number;
   /** The log starts mid-conversation, so the unlogged tokens count here but for no preset. */

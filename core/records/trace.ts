@@ -26,12 +26,19 @@ export interface TraceCall {
   prompt: number;
   /** The node of the reply, a child of `prompt`. */
   reply: number;
+  /**
+   * Where the log's client broke the cache, or began with a warm one: all that could be read was
+   * this many o200k_base tokens of the tool schemas and system prompt.
+   */
+  intact?: number;
 }
 
 /** Every call of one session, without its text: enough to price it on any vendor. */
 export interface Trace {
   nodes: TraceNode[];
   calls: TraceCall[];
+  /** The log's client writes to the 1-hour cache. */
+  longCache?: boolean;
   /** The sheet of each model that a call names, or null where it has none. */
   sheets?: Record<string, PriceSheet | null>;
 }

@@ -8,7 +8,7 @@ import { recordedLength } from './recorded-length.ts';
 const UNLOGGED = "(The client's summary is not in the log.)";
 
 /** Where a log gives no more than that there was a compaction, the summary is taken to replace everything. */
-function sentAfter({ sent, summary, before }: ClientEdit, history: readonly Message[]): Message[] {
+export function sentAfter({ sent, summary, before }: ClientEdit, history: readonly Message[]): Message[] {
   const start: Message[] = sent?.flatMap((item) =>
     Array.isArray(item) ? history.slice(item[0], item[1] + 1) : item,
   ) ?? [...history.slice(0, systemLength(history)), { role: 'user', content: summary || UNLOGGED }];
@@ -21,12 +21,16 @@ function sentAfter({ sent, summary, before }: ClientEdit, history: readonly Mess
     : request;
 }
 
+/** The edits after which the request can be told. */
+export const knownEdits = ({ recorded }: Session): ClientEdit[] =>
+  recorded?.edits?.filter(({ sent, kind }) => sent || kind === 'compaction') ?? [];
+
 /** What the client sent, with its own summaries and clearings. It makes no room for a smaller window. */
-export function asRecorded({ messages: recording, recorded }: Session): Strategy {
-  const edits = recorded?.edits?.filter(({ sent, kind }) => sent || kind === 'compaction') ?? [];
+export function asRecorded(session: Session): Strategy {
+  const edits = knownEdits(session);
   return persisting((messages, context) => {
     const state = stateOf(context, { applied: -1 });
-    const length = recordedLength(recording, context);
+    const length = recordedLength(session.messages, context);
     const latest = edits.findLastIndex(({ before }) => before <= length);
     if (latest === state.applied) return messages;
     state.applied = latest;

@@ -1,5 +1,6 @@
 import type { Probe, Session } from '../../core/dataset.ts';
 import { type Message, sharedPrefix } from '../../core/message.ts';
+import { clientCache } from '../../core/pricing/client-cache.ts';
 import { hiddenPrefix } from '../../core/pricing/hidden-prefix.ts';
 import { TraceRecorder } from '../../core/pricing/trace-recorder.ts';
 import { type Replay, RUN_VERSION } from '../../core/records/bundle.ts';
@@ -15,6 +16,7 @@ import type { Trial } from '../trial.ts';
 import { Account } from './account.ts';
 import { Clock } from './clock.ts';
 import { type Fault, faultOf } from './fault.ts';
+import { loggedCalls } from './logged-calls.ts';
 import { WatchedContext } from './watched-context.ts';
 
 export interface Replayed {
@@ -41,9 +43,14 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
   const tools = toolsOf(trial);
   const recorder = new TraceRecorder(hiddenPrefix(session));
   const clock = new Clock();
-  const when = (): { turn: number; seconds: number } => ({
+  // Only a replay makes the log's own calls.
+  const client = clientCache(run.mode === 'replay' ? loggedCalls(session) : [], session);
+  if (client.isLong) recorder.trace.longCache = true;
+  let intact: number | undefined;
+  const when = (): { turn: number; seconds: number; intact?: number } => ({
     turn: Math.max(1, clock.turn),
     seconds: clock.seconds,
+    intact,
   });
   const branches = preset.steps.some(({ strategy }) => strategy.branches);
   const account = new Account((call) =>
@@ -83,6 +90,7 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
   };
   try {
     for (const [index, message] of session.messages.entries()) {
+      intact = client.intact.get(index);
       const reply = summaries?.get(index);
       if (reply)
         recorder.record({ purpose: 'summary', tools, ...when(), messages: context.current, reply });

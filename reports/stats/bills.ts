@@ -33,34 +33,38 @@ export function median(values: readonly number[]): number | null {
 const money = (usd: number | null): string => (usd === null ? 'unknown' : dollars(usd));
 const modelOf = ({ model }: Bill): string => model ?? 'an unnamed model';
 
-/** The errors in tokens and in cost. A compacted log has none: it billed another history. */
+/** False where the model has the whole history, and the log was billed for a compacted one. */
+const isComparable = ({ compactions, followsEdits = false }: Bill): boolean =>
+  compactions === 0 || followsEdits;
+
+/** The errors in tokens and in cost. */
 function errorTexts(bill: Bill): string[] {
   const { tokens, cost } = errorsOf(bill);
-  return bill.compactions > 0 ? ['-', '-'] : [signed(tokens), signed(cost)];
+  return isComparable(bill) ? [signed(tokens), signed(cost)] : ['-', '-'];
 }
 
 function comparison(bill: Bill): string {
   const { session, calls, compactions, modelled, recorded, other } = bill;
   const [tokens, cost] = errorTexts(bill).map((text) => (text === '-' ? '' : ` (${text})`));
-  const caveat = ` The log has ${counted(compactions, 'compaction')}, so it was billed for less than the whole history.`;
+  const caveat = ` The log has ${counted(compactions, 'compaction')}, so it was billed for less than is modelled.`;
   return (
-    `${session}, unedited, ${counted(calls, 'call')} on ${modelOf(bill)}: ` +
+    `${session}, as its client sent it, ${counted(calls, 'call')} on ${modelOf(bill)}: ` +
     `input tokens ${whole(modelled.inputTokens)} modelled, ${whole(recorded.inputTokens)} recorded${tokens}; ` +
     `input cost ${money(modelled.inputCostUsd)} modelled, ${money(recorded.inputCostUsd)} recorded${cost}.` +
     (other
       ? ` The errors leave out ${counted(other.calls, 'call')} outside the history, of ${whole(other.inputTokens)} tokens.`
       : '') +
-    (compactions > 0 ? caveat : '')
+    (isComparable(bill) ? '' : caveat)
   );
 }
 
 function overview(bills: readonly Bill[]): string {
-  const errors = bills.filter(({ compactions }) => compactions === 0).map(errorsOf);
+  const errors = bills.filter(isComparable).map(errorsOf);
   const typical = (values: (number | null)[]): string => {
     const middle = median(values.flatMap((value) => (value === null ? [] : [Math.abs(value)])));
     return middle === null ? 'unknown' : `${(middle * 100).toFixed(1)}%`;
   };
-  const medians = ` On the ${whole(errors.length)} without a compaction, the median error is ${typical(errors.map(({ tokens }) => tokens))} in input tokens and ${typical(errors.map(({ cost }) => cost))} in input cost.`;
+  const medians = ` On the ${whole(errors.length)} that can be compared, the median error is ${typical(errors.map(({ tokens }) => tokens))} in input tokens and ${typical(errors.map(({ cost }) => cost))} in input cost.`;
   return `analysis.md shows modelled beside recorded for ${counted(bills.length, 'log')}.${errors.length > 0 ? medians : ''}`;
 }
 
@@ -105,7 +109,7 @@ export function billSection(bills: readonly Bill[]): string {
   });
   return section(
     'Modelled beside recorded',
-    "Input tokens and input cost of each unedited history, on the log's own models. The modelled figures use the first call's usage and no other. Calls outside the history, such as abandoned ones, are recorded, and left out of the errors. A log with a compaction was billed for less than the whole history, so it has no error.",
+    "Input tokens and input cost of what each client sent, on the log's own models. The modelled figures take the unlogged prefix, the cache's lifetime and the client's cache breaks from the log's usage, so they are no forecast. Calls outside the history, such as abandoned ones, are recorded, and left out of the errors. A compacted log has no error where what followed cannot be rebuilt.",
     table([...header, 'Cost modelled', 'recorded', 'error'], rows),
     bills.length > MOST_ROWS && `The other ${bills.length - MOST_ROWS} are in summary.json.`,
     ...prefixNotes(bills).map((note) => plain(note, 1000)),

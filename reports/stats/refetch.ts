@@ -1,3 +1,4 @@
+import { withLongCache } from '../../core/pricing/client-cache.ts';
 import { priceTrace } from '../../core/pricing/ledger.ts';
 import { type PriceSheet, priceUsage } from '../../core/pricing/prices.ts';
 import type { Replay } from '../../core/records/bundle.ts';
@@ -79,10 +80,11 @@ export function refetchOf(
   const prompts = priceTrace(trace, sheet)
     .filter((_, index) => trace.calls[index]?.purpose === 'agent')
     .map(({ usage }) => usage.input);
+  const billed = withLongCache(sheet, trace.longCache);
   const priced = (rereading: Rereading): number =>
     sumGaps(needs.misses, (call) => {
       const later = Math.min(STAY - 1, prompts.length - call);
-      return priceGap(rereading, { prompt: prompts[call - 1] ?? 0, later, sheet });
+      return priceGap(rereading, { prompt: prompts[call - 1] ?? 0, later, sheet: billed });
     });
   return {
     calls: sumGaps(needs.misses) * PER_GAP.usd.calls,
