@@ -3,9 +3,10 @@ import type { Session } from '../core/dataset.ts';
 import { SCALES } from '../core/pricing/fitted.ts';
 import { scaleFor } from '../core/pricing/prices.ts';
 import { loadDataset } from '../datasets/load.ts';
+import { billOf } from '../providers/replay/bill.ts';
 import { loggedCalls } from '../providers/replay/logged-calls.ts';
 import { table } from '../reports/render/markdown.ts';
-import { median, signed } from '../reports/stats/bills.ts';
+import { isComparable, median, signed } from '../reports/stats/bills.ts';
 import { type Errors, errorsOn } from './bill/errors.ts';
 import { fitHitRate, fitScale, stepsOf } from './bill/fit.ts';
 
@@ -36,16 +37,26 @@ if (paths.length === 0) {
   console.error('Name the logs: node bench/bill.ts PATH...');
   process.exit(1);
 }
-const sessions: Session[] = [];
-for (const path of paths) sessions.push(...(await loadDataset(path, { plant: 0 })).sessions);
-const long = sessions
-  .filter((session) => loggedCalls(session).length >= FEWEST_CALLS)
-  .sort((a, b) => Number(a.id > b.id) - Number(a.id < b.id));
-const logs = Object.keys(SCALES).flatMap((family) =>
-  long
-    .filter((session) => familyOf(session) === family)
-    .map((session, at) => ({ session, family, isHeldOut: at % 2 === 1, errors: errorsOn(session) })),
-);
+const logs: Log[] = [];
+// A log that is too short to report on still has steps to fit.
+const short: Session[] = [];
+let unknown = 0;
+for (const path of paths) {
+  const { sessions } = await loadDataset(path, { plant: 0 });
+  const comparable = sessions.filter((session) => {
+    const bill = billOf(session);
+    if (bill && !isComparable(bill)) unknown++;
+    return bill && isComparable(bill);
+  });
+  const long = comparable
+    .filter((session) => loggedCalls(session).length >= FEWEST_CALLS)
+    .sort((a, b) => Number(a.id > b.id) - Number(a.id < b.id));
+  short.push(...comparable.filter((session) => !long.includes(session)));
+  // Each path is halved apart, so that one more path moves no log to the other half.
+  for (const [family = 'other', own] of Map.groupBy(long, familyOf))
+    for (const [at, session] of own.entries())
+      logs.push({ session, family, isHeldOut: at % 2 === 1, errors: errorsOn(session) });
+}
 
 const rows = logs.map(({ session, isHeldOut, errors }) => [
   session.id.slice(-24),
@@ -58,9 +69,10 @@ console.log(table(['Log', 'Model', 'Half', 'Hit rate', ...COLUMNS], rows));
 
 const { held = [], fit = [] } = Object.groupBy(logs, (log) => (log.isHeldOut ? 'held' : 'fit'));
 const fits = [...Map.groupBy(fit, ({ family }) => family)].map(([family, own]) => {
-  // A log that is too short to report on still has steps to fit.
-  const short = sessions.filter((one) => !long.includes(one) && familyOf(one) === family);
-  const fitted = [...own.map(({ session }) => session), ...short];
+  const fitted = [
+    ...own.map(({ session }) => session),
+    ...short.filter((one) => familyOf(one) === family),
+  ];
   const steps = fitted.flatMap(stepsOf);
   const { factor, perStep } = fitScale(steps);
   const hitRate = fitHitRate(fitted)?.toFixed(2) ?? '-';
@@ -82,3 +94,4 @@ console.log(
     ],
   ),
 );
+console.log(`\nLeft out, since what followed a compaction cannot be rebuilt: ${unknown}.`);

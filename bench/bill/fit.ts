@@ -29,10 +29,7 @@ export function stepsOf(session: Session): Step[] {
   });
 }
 
-/**
- * The line with the least absolute error, each step's divided by the root of its size. So small steps
- * set the overhead and large ones the factor, and text that a client adds unlogged moves neither.
- */
+/** The line with the least absolute error, as a share of each step. Text that a client adds unlogged hardly moves it. */
 export function fitScale(steps: readonly Step[]): { factor: number; perStep: number } {
   let best = { factor: 1, perStep: 0, loss: Infinity };
   for (let percent = 90; percent <= 180; percent++) {
@@ -40,7 +37,7 @@ export function fitScale(steps: readonly Step[]): { factor: number; perStep: num
       const factor = percent / 100;
       let loss = 0;
       for (const { tokens, results, growth } of steps)
-        loss += Math.abs(growth - factor * tokens - perStep * results) / Math.sqrt(growth);
+        loss += Math.abs(growth - factor * tokens - perStep * results) / growth;
       if (loss < best.loss) best = { factor, perStep, loss };
     }
   }

@@ -1,5 +1,6 @@
 import type { Session } from '../dataset.ts';
-import type { Usage } from '../message.ts';
+import type { Message, Usage } from '../message.ts';
+import { countThinking } from '../tokens.ts';
 import type { PriceSheet } from './price-sheet.ts';
 import { findSheet, scaleFor } from './prices.ts';
 
@@ -20,6 +21,8 @@ export interface LoggedCall {
 export interface ClientCache {
   /** It writes to the 1-hour cache. */
   isLong: boolean;
+  /** It has the model keep the thinking of earlier turns, which that model drops by default. */
+  keepsThinking: boolean;
   /** A trace's `intact`, by the index of the message that the call wrote. */
   intact: Map<number, number>;
 }
@@ -40,7 +43,8 @@ export function withLongCache(sheet: PriceSheet, isLong = false): PriceSheet {
  * prompt, which no preset could have avoided. Pauses, the client's own cuts of the history and a
  * best-effort cache's misses are none: the cache rules and the presets account for those.
  */
-export function clientCache(calls: readonly LoggedCall[], { recorded }: Session): ClientCache {
+export function clientCache(calls: readonly LoggedCall[], session: Session): ClientCache {
+  const { recorded } = session;
   const [first] = calls;
   const isLong = Boolean(calls.find(({ usage }) => usage.cacheWrite)?.usage.cacheWriteLong);
   const cuts = recorded?.edits?.filter(({ kind }) => kind !== 'prompt') ?? [];
@@ -64,5 +68,23 @@ export function clientCache(calls: readonly LoggedCall[], { recorded }: Session)
     index,
     (usage.cacheRead ?? 0) / scaleFor(model).factor,
   ]);
-  return { isLong, intact: new Map(intact) };
+  return { isLong, keepsThinking: keepsThinking(calls, session), intact: new Map(intact) };
+}
+
+/** Dropped thinking cuts the next turn's read short, so one turn that reads all that was cached shows it kept. */
+function keepsThinking(calls: readonly LoggedCall[], { messages }: Session): boolean {
+  let hasCachedThinking = false;
+  return calls.some(({ index, model, usage }, at) => {
+    const last = calls[at - 1];
+    if (!last) return false;
+    if (messages[index - 1]?.role !== 'user') {
+      hasCachedThinking ||= countThinking(messages[last.index] as Message) > 0;
+      return false;
+    }
+    const { cacheRead = 0, cacheWrite = 0 } = last.usage;
+    const isKept =
+      hasCachedThinking && (usage.cacheRead ?? 0) >= Math.max(1, cacheRead + cacheWrite);
+    hasCachedThinking = false;
+    return isKept && findSheet(model)?.dropsThinking;
+  });
 }

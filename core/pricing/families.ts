@@ -1,5 +1,5 @@
 import { O200K, type TokenScale } from '../tokens.ts';
-import { SCALES } from './fitted.ts';
+import { HIT_RATES, SCALES } from './fitted.ts';
 import type { CacheRules, PriceSheet } from './price-sheet.ts';
 import type { Listing } from './price-source.ts';
 
@@ -26,11 +26,7 @@ const CLAUDE_MINIMUMS: [RegExp, number][] = [
   [/claude-3|opus-4|sonnet-(4|5$)/, 1024],
 ];
 
-/**
- * The hit rates are fitted to logs: Codex's cache missed in 17 of 66 calls, only once after a pause.
- * Without them, the modelled cost is 22% too low on Gemini and 57% on GPT-5.5. Gemini's minimum is
- * published from 3.1 Pro on, and assumed before. Other vendors' rules are assumed.
- */
+/** Gemini's minimum is published from 3.1 Pro on, and assumed before. Other vendors' rules are assumed. */
 function cacheOf(id: string, { cacheRead, cacheWrite }: Listing['rates']): CacheRules {
   if (cacheRead === undefined) return { rule: 'none', minTokens: 0 };
   if (/\bclaude-/.test(id)) {
@@ -39,12 +35,19 @@ function cacheOf(id: string, { cacheRead, cacheWrite }: Listing['rates']): Cache
   }
   if (/^(gpt-|o\d|codex-)/.test(id)) {
     // The write fee and the newer rules both came with GPT-5.6.
-    return cacheWrite
-      ? { rule: 'openai', minTokens: 1024, ttlSeconds: 1800 }
-      : { rule: 'prefix', minTokens: 1024, ttlSeconds: 300, blockTokens: 128, hitRate: 0.84 };
+    if (cacheWrite) return { rule: 'openai', minTokens: 1024, ttlSeconds: 1800 };
+    // Both may keep an entry for half an hour, but the logs show only GPT-5.5 doing so as a rule.
+    const ttlSeconds = /^gpt-5\.5/.test(id) ? 1800 : 300;
+    return {
+      rule: 'prefix',
+      minTokens: 1024,
+      ttlSeconds,
+      blockTokens: 128,
+      hitRate: HIT_RATES.gptBefore56,
+    };
   }
   if (/^gemini-/.test(id))
-    return { rule: 'prefix', minTokens: 4096, ttlSeconds: 300, hitRate: 0.95 };
+    return { rule: 'prefix', minTokens: 4096, ttlSeconds: 300, hitRate: HIT_RATES.gemini };
   if (/^deepseek-/.test(id)) return { rule: 'deepseek', minTokens: 0, ttlSeconds: 6 * 3600 };
   return { rule: 'prefix', minTokens: 0, ttlSeconds: 300 };
 }

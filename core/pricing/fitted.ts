@@ -1,3 +1,4 @@
+// `node bench/bill.ts` fits these to vendors' recorded usage in public agent logs: see docs/method.md.
 import { O200K, type TokenScale } from '../tokens.ts';
 
 /** A fit's intercept covers one tool step, which is two messages: the call and its result. */
@@ -6,15 +7,16 @@ function fitted(factor: number, perStep: number): TokenScale {
   return { factor, perMessage, perToolResult: perStep - 2 * perMessage };
 }
 
-/**
- * Fitted to vendors' recorded usage in public agent transcripts: see docs/method.md. In tool steps:
- * earlier Claude is the mean of Claude Code (1.14, 108; 432 steps) and pi (1.25, 66; 421), later Claude
- * is Claude Code on Opus 4.7 (61), OpenAI is Codex on GPT-5.5 (40), and Gemini is mini-swe-agent (351).
- */
+/** From 3,116, 46, 907 and 292 tool steps. OpenAI's fit is 1.01, but o200k_base is its own tokenizer. */
 export const SCALES = {
-  claudeBefore47: fitted(1.19, 87),
-  claude: fitted(1.48, 186),
+  claudeBefore47: fitted(1.17, 80),
+  claude: fitted(1.55, 119),
   openai: fitted(1, 26),
-  gemini: { factor: 1.15, perMessage: 0, perToolResult: 0 },
+  gemini: { factor: 1.13, perMessage: 0, perToolResult: 0 },
 } satisfies Record<string, TokenScale>;
-export const HIT_RATES = { gemini: 0.95, gptBefore56: 0.84 };
+
+/** How much of what its rules allow a best-effort cache gave. */
+export const HIT_RATES = { gemini: 0.91, gptBefore56: 0.97 };
+
+/** The lowest and the highest hit rate of a single log. */
+export const HIT_RATE_RANGE = [0.83, 0.98];

@@ -18,7 +18,9 @@ export interface PricedCall {
  */
 export function priceTrace(trace: Trace, sheet: PriceSheet): PricedCall[] {
   const { nodes, calls, longCache, sheets = {} } = trace;
-  const ledgers = new Map<string | undefined, Ledger>([[undefined, ledgerOf(nodes, withLongCache(sheet, longCache))]]);
+  const ledgers = new Map<string | undefined, Ledger>([
+    [undefined, ledgerOf(nodes, withLongCache(sheet, longCache))],
+  ]);
   for (const [model, own] of Object.entries(sheets)) {
     const ledger = ledgerOf(nodes, withLongCache(own ?? unpriced(model), longCache));
     ledgers.set(model, own ? ledger : (call) => ({ ...ledger(call), costUsd: Number.NaN }));

@@ -39,9 +39,11 @@ export class TraceRecorder {
   readonly #nodeIds = new Map<string, number>();
   readonly #lastPaths = new Map<TraceCall['purpose'], Path>();
   readonly #hiddenTokens: number;
+  readonly #keepsThinking: boolean;
 
   /** `hiddenTokens` is the o200k_base size of a system prompt that is billed but in no message. */
-  constructor(hiddenTokens = 0) {
+  constructor(hiddenTokens = 0, { keepsThinking = false } = {}) {
+    this.#keepsThinking = keepsThinking;
     this.#hiddenTokens = hiddenTokens;
   }
 
@@ -101,7 +103,7 @@ export class TraceRecorder {
     const first = this.#firstChild[parent] ?? NONE;
     if (first !== NONE && this.#idAt[first] === content.id) return first;
     const node: TraceNode = [parent, message.role, content.tokens];
-    if (content.thinking > 0) node[3] = content.thinking;
+    if (content.thinking > 0 && !this.#keepsThinking) node[3] = content.thinking;
     if (first !== NONE) return this.#node(`${parent}>${content.id}`, node);
     this.#firstChild[parent] = this.trace.nodes.length;
     return this.#add(node, content.id);

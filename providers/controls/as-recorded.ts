@@ -8,7 +8,10 @@ import { recordedLength } from './recorded-length.ts';
 const UNLOGGED = "(The client's summary is not in the log.)";
 
 /** Where a log gives no more than that there was a compaction, the summary is taken to replace everything. */
-export function sentAfter({ sent, summary, before }: ClientEdit, history: readonly Message[]): Message[] {
+export function sentAfter(
+  { sent, summary, before }: ClientEdit,
+  history: readonly Message[],
+): Message[] {
   const start: Message[] = sent?.flatMap((item) =>
     Array.isArray(item) ? history.slice(item[0], item[1] + 1) : item,
   ) ?? [...history.slice(0, systemLength(history)), { role: 'user', content: summary || UNLOGGED }];

@@ -45,12 +45,15 @@ export function billOf(session: Session): Bill | undefined {
 }
 
 /** The usage that the ledger gives each logged call, with the requests of `as_recorded`. */
-export function modelCalls(session: Session, { isLong, intact }: ClientCache): Billed[] {
+export function modelCalls(
+  session: Session,
+  { isLong, keepsThinking, intact }: ClientCache,
+): Billed[] {
   const { tools, messages } = session;
   const calls = loggedCalls(session);
   const usual = calls[0]?.model ?? '';
   const edits = knownEdits(session);
-  const recorder = new TraceRecorder(unloggedTokens(session));
+  const recorder = new TraceRecorder(unloggedTokens(session), { keepsThinking });
   for (const { index, seconds, model } of calls) {
     const history = messages.slice(0, index);
     const edit = edits.findLast(({ before }) => before <= index);

@@ -41,10 +41,10 @@ function indexOf(session: Session): FactIndex {
 export async function replay(trial: Trial, probes = trial.session.probes): Promise<Replayed> {
   const { run, preset, session } = trial;
   const tools = toolsOf(trial);
-  const recorder = new TraceRecorder(hiddenPrefix(session));
   const clock = new Clock();
   // Only a replay makes the log's own calls.
   const client = clientCache(run.mode === 'replay' ? loggedCalls(session) : [], session);
+  const recorder = new TraceRecorder(hiddenPrefix(session), client);
   if (client.isLong) recorder.trace.longCache = true;
   let intact: number | undefined;
   const when = (): { turn: number; seconds: number; intact?: number } => ({

@@ -34,7 +34,7 @@ const money = (usd: number | null): string => (usd === null ? 'unknown' : dollar
 const modelOf = ({ model }: Bill): string => model ?? 'an unnamed model';
 
 /** False where the model has the whole history, and the log was billed for a compacted one. */
-const isComparable = ({ compactions, followsEdits = false }: Bill): boolean =>
+export const isComparable = ({ compactions, followsEdits = false }: Bill): boolean =>
   compactions === 0 || followsEdits;
 
 /** The errors in tokens and in cost. */
