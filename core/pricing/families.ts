@@ -1,4 +1,4 @@
-import { O200K, type TokenScale } from '../tokens.ts';
+import { O200K, type TokenScale } from '../token-scale.ts';
 import { HIT_RATES, SCALES } from './fitted.ts';
 import type { CacheRules, PriceSheet } from './price-sheet.ts';
 import type { Listing } from './price-source.ts';

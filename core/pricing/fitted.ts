@@ -1,5 +1,5 @@
 // `node bench/bill.ts` fits these to vendors' recorded usage in public agent logs: see docs/method.md.
-import { O200K, type TokenScale } from '../tokens.ts';
+import { O200K, type TokenScale } from '../token-scale.ts';
 
 /** A fit's intercept covers one tool step, which is two messages: the call and its result. */
 function fitted(factor: number, perStep: number): TokenScale {
