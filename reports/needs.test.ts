@@ -197,6 +197,23 @@ describe('the recommendation on needs', () => {
     expect(choose(hybrid).text).toMatch(/^Nothing here beats plain recency: it serves 70%/);
   });
 
+  it('says where it depends on the hit rate', () => {
+    const textWith = (tokens, model) => {
+      const run = runOf({ full_history: { tokens: 12_800 }, recency: { tokens } });
+      run.manifest.prices = [findSheet(model)];
+      for (const { preset, trace } of run.replays)
+        if (preset === 'full_history')
+          trace.calls = trace.calls.map((call) => ({ ...call, prompt: 1, reply: 2 }));
+      return summaryOf(run).recommendation.text;
+    };
+    // Full history's prompts cost $0.137 at a hit rate of 97% and $0.210 at 83%, and recency's $0.170.
+    expect(textWith(3400, 'gpt-5.5')).toContain(
+      'gpt-5.5 hitting 97% of the time: at 83% the choice is recency.',
+    );
+    expect(textWith(9000, 'gpt-5.5')).not.toContain('depends');
+    expect(textWith(3400, 'gpt-6-luna')).not.toContain('depends');
+  });
+
   it('holds served calls to the floor, and counts the price of misses', () => {
     const cheaperBeforeMisses = { missed: CALLS.slice(0, 8), tokens: 4990 };
     expect(choose(cheaperBeforeMisses, { minRecall: 0.1 }).preset).toBe('recency');

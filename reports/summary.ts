@@ -3,7 +3,7 @@ import { addSpend, type Mode, RUN_VERSION } from '../core/records/bundle.ts';
 import { isBundled } from '../datasets/load.ts';
 import { type Alarm, alarmsOf } from './decide/alarms.ts';
 import type { Constraint, Lead } from './decide/describe.ts';
-import { hitRateCaveats } from './decide/hit-rate.ts';
+import { hitRateDoubt } from './decide/hit-rate.ts';
 import { type Recommendation, recommend } from './decide/recommend.ts';
 import { headlineOf, type SavedRun } from './saved-run.ts';
 import { type Agreement, agreementsOf } from './stats/agreement.ts';
@@ -73,13 +73,12 @@ export function summarise(
       (lead === 'served' ? compareServed : compare)(run, a, b),
     );
   const recommendation = choose(presets);
-  recommendation.caveats.push(
-    ...hitRateCaveats(
-      run,
-      recommendation.preset,
-      (other) => choose(presetSummaries(other, sessionCosts(other.replays, other.manifest))).preset,
-    ),
+  const doubt = hitRateDoubt(
+    run,
+    recommendation.preset,
+    (other) => choose(presetSummaries(other, sessionCosts(other.replays, other.manifest))).preset,
   );
+  if (doubt) recommendation.text += ` ${doubt}`;
   return {
     version: RUN_VERSION,
     model,

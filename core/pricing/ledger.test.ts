@@ -53,8 +53,8 @@ describe('a growing conversation', () => {
 
   it('is priced in vendor tokens', () => {
     const [call] = price(findSheet(CLAUDE), [[system, ask]]);
-    expect(call.usage).toEqual({ input: 7556, output: 15, cacheRead: 0, cacheWrite: 7556 });
-    expect(call.costUsd).toBeCloseTo((7556 * 2.5 + 15 * 10) / 1e6, 12);
+    expect(call.usage).toEqual({ input: 7913, output: 16, cacheRead: 0, cacheWrite: 7913 });
+    expect(call.costUsd).toBeCloseTo((7913 * 2.5 + 16 * 10) / 1e6, 12);
   });
 
   it('reads nothing once the tools change', () => {
@@ -86,6 +86,7 @@ it.each([
   [CLAUDE, 300],
   [GPT, 1800],
   [DEEPSEEK, 21_600],
+  ['gpt-5.5', 1800],
   [OLD_GPT, 300],
   [GEMINI, 300],
 ])('%s keeps an entry for %i seconds after its last use', (id, ttl) => {
@@ -109,7 +110,7 @@ it('does not revive an entry when the clock steps back', () => {
 it.each([
   [DEEPSEEK, [0, 0, 5100]],
   [CLAUDE, [0, 5000, 5000]],
-  [GPT, [0, 0, 0]],
+  [GPT, [0, 5000, 5000]],
   [GEMINI, [0, 5100, 5100]],
 ])('A+B, A+C, A+D on %s reads %j', (id, expected) => {
   const calls = [2, 3, 4].map((label) => [system, ask, say('user', label, 100)]);
@@ -127,8 +128,8 @@ describe('looking back', () => {
     expect([19, 20].map((count) => readAfter(CLAUDE, 'user', count))).toEqual([5100, 5000]);
   });
 
-  it('reaches 20 earlier user or tool ends on OpenAI', () => {
-    expect([20, 21].map((count) => readAfter(GPT, 'user', count))).toEqual([5100, 0]);
+  it('reaches 20 earlier user or tool ends on OpenAI, and then only the system prompt', () => {
+    expect([20, 21].map((count) => readAfter(GPT, 'user', count))).toEqual([5100, 5000]);
     expect(readAfter(GPT, 'assistant', 40)).toBe(5100);
   });
 
@@ -257,5 +258,29 @@ it('reads only the measured share of a best-effort cache', () => {
     [system, ask],
     [system, ask, answer, ask],
   ]);
-  expect(calls[1].usage.cacheRead).toBe(5100 * 0.95);
+  expect(calls[1].usage.cacheRead).toBe(4641);
+});
+
+describe("a break of the client's", () => {
+  const turns = (count) => [system, ask, ...range(count).flatMap(() => [answer, ask])];
+  const broken = (id, intact) =>
+    usages(id, [turns(0), { messages: turns(1), intact }, turns(2)]).map(
+      ({ cacheRead, cacheWrite }) => [cacheRead, cacheWrite],
+    );
+
+  it.each([
+    [CLAUDE, 3000, [3000, 2210], [5210, 110]],
+    [CLAUDE, 0, [0, 5210], [5210, 110]],
+    [CLAUDE, 500, [0, 5210], [5210, 110]],
+    [CLAUDE, 9000, [5000, 210], [5210, 110]],
+    [GPT, 3000, [3000, 2210], [5210, 110]],
+    [DEEPSEEK, 3000, [3000, 0], [5220, 0]],
+  ])('on %s, with %i intact, reads and writes %j and then %j', (id, intact, at, after) => {
+    expect(broken(id, intact).slice(1)).toEqual([at, after]);
+  });
+
+  it('leaves no older entry to go back to', () => {
+    const other = { messages: [system, say('user', 2, 100)], intact: 0 };
+    expect(reads(CLAUDE, [turns(0), other, turns(1)])).toEqual([0, 0, 5000]);
+  });
 });

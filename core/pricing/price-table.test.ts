@@ -8,7 +8,7 @@ import { findSheet, priceUsage } from './prices.ts';
 const read = (path) => JSON.parse(readFileSync(new URL(path, import.meta.url), 'utf8'));
 const RELEASED = read('../../test/fixtures/formats/v1/built-in-sheets.json');
 
-/** The first release had no window for these, and missed Sonnet 4.5's rates for long prompts. */
+/** The first release had no window for these, and missed Sonnet 4.5's rates for long prompts and GPT-5.5's longer cache. */
 const GAINED = {
   'claude-opus-4-7': { window: 1_000_000 },
   'claude-opus-4-6': { window: 1_000_000 },
@@ -19,7 +19,10 @@ const GAINED = {
     longContext: { above: 200_000, inputFactor: 2, outputFactor: 1.5 },
   },
   'claude-sonnet-4': { window: 200_000 },
-  'gpt-5.5': { window: 922_000 },
+  'gpt-5.5': {
+    window: 922_000,
+    cache: { rule: 'prefix', minTokens: 1024, ttlSeconds: 1800, blockTokens: 128 },
+  },
 };
 
 afterEach(() => {

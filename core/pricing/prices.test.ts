@@ -167,6 +167,6 @@ describe('scaleFor', () => {
 
   it('reproduces the fit over one tool step', () => {
     const scale = scaleFor('claude-opus-4-7');
-    expect(scaleTokens(100, 'assistant', scale) + scaleTokens(900, 'tool', scale)).toBe(1480 + 186);
+    expect(scaleTokens(100, 'assistant', scale) + scaleTokens(900, 'tool', scale)).toBe(1550 + 119);
   });
 });

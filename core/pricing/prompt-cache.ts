@@ -162,7 +162,7 @@ function anthropicCache(store: Store): PromptCache {
   };
 }
 
-/** One implicit mark, after the last user message or tool result. The system prompt's end is looked up too. */
+/** One implicit mark, after the last user message or tool result. OpenAI's guide has the opening system messages' end looked up too. */
 function openaiCache(store: Store): PromptCache {
   return ({ seconds, prompt }) => {
     const ends = lastEnds(prompt, OPENAI_LOOK_BACK);

@@ -17,6 +17,10 @@ export interface Bill {
   unloggedTokens: number;
   /** The log starts mid-conversation, so the unlogged tokens count here but for no preset. */
   partial: boolean;
+  /** How often the client broke its cache. */
+  breaks?: number;
+  /** The client writes to the 1-hour cache. */
+  longCache?: boolean;
   modelled: InputBill;
   /** Each call at the price of its own model. */
   recorded: InputBill;

@@ -10,6 +10,7 @@ export type TraceNode = [
   parent: number | null,
   kind: Role | 'tools',
   o200kTokens: number,
+  /** Absent where the client has it kept, whatever the model would do. */
   ofWhichThinking?: number,
 ];
 

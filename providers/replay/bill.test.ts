@@ -26,8 +26,14 @@ function logged({ first = {}, later = {}, minutes = 1, turns = 4, recorded = {} 
 }
 
 describe('a bill', () => {
-  it('never reads the usage of later calls for its modelled figure', async () => {
-    const later = { input: 90_000, output: 7000, cacheRead: 1, cacheWrite: 9, cacheWriteLong: 9 };
+  it('never takes a size from the usage of later calls', async () => {
+    const later = {
+      input: 90_000,
+      output: 7000,
+      cacheRead: 80_000,
+      cacheWrite: 9,
+      cacheWriteLong: 9,
+    };
     const [one, other] = [logged(), logged({ later })];
     expect(billOf(other).modelled).toEqual(billOf(one).modelled);
     expect(billOf(other).recorded.inputTokens).toBe(290_000);
@@ -57,12 +63,80 @@ describe('a bill', () => {
     expect(billOf({ ...logged(), messages: [{ role: 'user', content: 'Hi.' }] })).toBeUndefined();
   });
 
-  it('is reported, with an error only where nothing was compacted', () => {
+  it('is reported, with an error only where the requests are known', () => {
     const bill = billOf(logged({ turns: 1 }));
     expect(billNotes([bill])[0]).toContain('20,000 modelled, 20,000 recorded (+0.0%)');
     expect(billSection([bill])).toContain('| 20,000 | 20,000 | +0.0% |');
-    expect(billNotes([{ ...bill, compactions: 1 }])[0]).not.toContain('%');
+    expect(billNotes([{ ...bill, compactions: 1 }])[0]).toContain('%');
+    expect(billNotes([{ ...bill, compactions: 1, followsEdits: undefined }])[0]).not.toContain('%');
+    expect(billOf(logged({ recorded: { compactions: 1 } })).followsEdits).toBe(false);
     expect(billNotes([{ ...bill, partial: true }])[1]).toContain('mid-conversation');
+  });
+});
+
+describe("a client's cache", () => {
+  const MISS = { cacheRead: 8000, cacheWrite: 13_000 };
+  const missing = (options = {}, miss: object = MISS) => {
+    const session = logged(options);
+    const reply = session.messages[5];
+    const messages = session.messages.with(5, { ...reply, usage: { ...reply.usage, ...miss } });
+    return { ...session, messages };
+  };
+  const priced = async (preset, session, own = sheet) =>
+    priceTrace((await play(preset, session)).record.trace, own);
+
+  it.each([['full_history'], [[{ sliding_window: { messages: 1 } }]]])(
+    'breaks for %j where the log shows it',
+    async (preset) => {
+      const reads = async (session) =>
+        (await priced(preset, session)).map(({ usage }) => usage.cacheRead);
+      expect(await reads(missing())).toEqual((await reads(logged())).with(2, 8000));
+    },
+  );
+
+  it('counts its breaks in a note, and a warm start as none', () => {
+    const bill = billOf(missing({ first: { cacheRead: 12_000, cacheWrite: 8000 } }));
+    expect(billNotes([bill]).join()).toContain('broke their cache 1 time,');
+    expect(billNotes([billOf(logged())]).join()).not.toMatch(/broke|1-hour/);
+  });
+
+  it.each([
+    ['a pause', { minutes: 6 }, MISS],
+    ['a compaction', { recorded: { edits: [{ kind: 'compaction', before: 4 }] } }, MISS],
+    ['a shorter prompt', {}, { input: 15_000, cacheRead: 8000, cacheWrite: 7000 }],
+    ['a best-effort cache', { recorded: { model: 'gpt-5.5' } }, MISS],
+    ['a log that gives no reads', {}, { cacheRead: undefined }],
+  ])('is not blamed for %s', (_, options, miss) => {
+    expect(billOf(missing(options, miss)).breaks).toBe(0);
+  });
+
+  it('lasts an hour for a preset too, at the price of that', async () => {
+    const session = missing({ first: { cacheWriteLong: 20_000 }, minutes: 30 });
+    const [first, second, third] = await priced('full_history', session);
+    expect(first.costUsd).toBeCloseTo((20_000 * 6 + first.usage.output * 15) / 1e6, 9);
+    expect([second.usage.cacheRead, third.usage.cacheRead]).toEqual([20_000, 8000]);
+    expect(billNotes([billOf(session)]).join()).toContain('1 log wrote to the 1-hour cache');
+    const [, elsewhere] = await priced('full_history', session, findSheet('gpt-5.4-mini'));
+    expect(elsewhere.usage.cacheRead).toBe(0);
+  });
+
+  it.each([
+    [21_000, true],
+    [20_000, false],
+  ])('with a read of %i at the next turn, keeps thinking: %s', async (cacheRead, isKept) => {
+    const session = logged({ turns: 2, later: { cacheRead } });
+    const [ask, reply, ...next] = session.messages;
+    const opaque = { vendor: 'anthropic', blocks: [{ type: 'thinking', thinking: filler(500) }] };
+    const call = { id: 'a', type: 'function', function: { name: 'read', arguments: '{}' } };
+    session.messages = [
+      ask,
+      { ...reply, opaque, tool_calls: [call] },
+      { role: 'tool', tool_call_id: 'a', content: 'Read.' },
+      { ...reply, usage: LATER },
+      ...next,
+    ];
+    const [, second, third] = await priced('full_history', session);
+    expect(third.usage.cacheRead).toBe(isKept ? second.usage.input : 20_000);
   });
 });
 

@@ -29,6 +29,7 @@ export function billOf(session: Session): Bill | undefined {
   if (all.length === 0) return undefined;
   // A log that never says what was cached would look several times dearer than its bill.
   const priced = all.some(({ usage }) => usage.cacheRead !== undefined);
+  const client = clientCache(replies, session);
   return {
     session: session.id,
     model: usual ?? null,
@@ -38,7 +39,9 @@ export function billOf(session: Session): Bill | undefined {
     followsEdits: !partial && knownEdits(session).length >= compactions,
     unloggedTokens: Math.round(unloggedTokens(session) * scaleFor(replies[0]?.model ?? '').factor),
     partial,
-    modelled: inputBill(modelCalls(session, clientCache(replies, session))),
+    breaks: replies.slice(1).filter(({ index }) => client.intact.has(index)).length,
+    longCache: client.isLong,
+    modelled: inputBill(modelCalls(session, client)),
     recorded: inputBill(all, { priced }),
     ...(others.length > 0 && { other: { calls: others.length, ...inputBill(others, { priced }) } }),
   };

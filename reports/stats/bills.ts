@@ -73,14 +73,20 @@ function sizeRange(bills: readonly Bill[]): string {
   return [...new Set([sizes[0] ?? 0, sizes.at(-1) ?? 0])].map(whole).join(' to ');
 }
 
-function prefixNotes(bills: readonly Bill[]): string[] {
+function learnedNotes(bills: readonly Bill[]): string[] {
   const hidden = bills.filter(({ partial, unloggedTokens }) => !partial && unloggedTokens > 0);
   const midway = bills.filter(({ partial }) => partial);
+  const breaks = sum(bills.map(({ breaks = 0 }) => breaks));
+  const long = bills.filter(({ longCache }) => longCache);
   const notes = [
     hidden.length > 0 &&
       `The first call of ${counted(hidden.length, 'log')} held ${sizeRange(hidden)} tokens that are not logged. They are taken for the system prompt and tool schemas, and count in the window and in every preset's cost.`,
     midway.length > 0 &&
       `Starting mid-conversation: ${counted(midway.length, 'log')}, with ${sizeRange(midway)} tokens of earlier history, system prompt and tool schemas not logged. The presets' windows and costs leave all of that out, and so are too low.`,
+    breaks > 0 &&
+      `The logs' clients broke their cache ${counted(breaks, 'time')}, with no pause or compaction to explain it. A replay breaks every preset's cache at the same calls.`,
+    long.length > 0 &&
+      `The client of ${counted(long.length, 'log')} wrote to the 1-hour cache. So does every preset in a replay, on prices that have one.`,
   ];
   return notes.filter((note) => note !== false);
 }
@@ -88,7 +94,7 @@ function prefixNotes(bills: readonly Bill[]): string[] {
 /** For the closing table. */
 export function billNotes(bills: readonly Bill[]): string[] {
   const compared = bills.length > FEW_BILLS ? [overview(bills)] : bills.map(comparison);
-  return [...compared, ...prefixNotes(bills)];
+  return [...compared, ...learnedNotes(bills)];
 }
 
 /** For analysis.md. */
@@ -112,6 +118,6 @@ export function billSection(bills: readonly Bill[]): string {
     "Input tokens and input cost of what each client sent, on the log's own models. The modelled figures take the unlogged prefix, the cache's lifetime and the client's cache breaks from the log's usage, so they are no forecast. Calls outside the history, such as abandoned ones, are recorded, and left out of the errors. A compacted log has no error where what followed cannot be rebuilt.",
     table([...header, 'Cost modelled', 'recorded', 'error'], rows),
     bills.length > MOST_ROWS && `The other ${bills.length - MOST_ROWS} are in summary.json.`,
-    ...prefixNotes(bills).map((note) => plain(note, 1000)),
+    ...learnedNotes(bills).map((note) => plain(note, 1000)),
   );
 }
