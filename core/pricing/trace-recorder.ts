@@ -3,7 +3,7 @@ import type { Trace, TraceCall, TraceNode } from '../records/trace.ts';
 import { countMessage, countThinking, countTools } from '../tokens.ts';
 import { findSheet } from './prices.ts';
 
-export interface RecordedCall extends Pick<TraceCall, 'purpose' | 'model' | 'turn' | 'seconds'> {
+export interface RecordedCall extends Omit<TraceCall, 'prompt' | 'reply'> {
   tools: readonly Tool[];
   messages: readonly Message[];
   reply: Message;
@@ -39,13 +39,16 @@ export class TraceRecorder {
   readonly #nodeIds = new Map<string, number>();
   readonly #lastPaths = new Map<TraceCall['purpose'], Path>();
   readonly #hiddenTokens: number;
+  readonly #keepsThinking: boolean;
 
   /** `hiddenTokens` is the o200k_base size of a system prompt that is billed but in no message. */
-  constructor(hiddenTokens = 0) {
+  constructor(hiddenTokens = 0, { keepsThinking = false } = {}) {
+    this.#keepsThinking = keepsThinking;
     this.#hiddenTokens = hiddenTokens;
   }
 
-  record({ purpose, model, turn, seconds, tools, messages, reply, isAgents }: RecordedCall): void {
+  record(call: RecordedCall): void {
+    const { purpose, model, turn, seconds, intact, tools, messages, reply, isAgents } = call;
     const toolIds = tools.map((tool) => this.#toolId(tool));
     let root = this.#node(toolIds.join(), [null, 'tools', countTools(tools)]);
     if (this.#hiddenTokens > 0 && (purpose === 'agent' || isAgents || this.#opensAsAgent(messages)))
@@ -66,6 +69,7 @@ export class TraceRecorder {
       seconds,
       prompt,
       reply: replyNode,
+      ...(intact !== undefined && { intact }),
     });
     if (model) this.trace.sheets = { ...this.trace.sheets, [model]: findSheet(model) ?? null };
   }
@@ -99,7 +103,7 @@ export class TraceRecorder {
     const first = this.#firstChild[parent] ?? NONE;
     if (first !== NONE && this.#idAt[first] === content.id) return first;
     const node: TraceNode = [parent, message.role, content.tokens];
-    if (content.thinking > 0) node[3] = content.thinking;
+    if (content.thinking > 0 && !this.#keepsThinking) node[3] = content.thinking;
     if (first !== NONE) return this.#node(`${parent}>${content.id}`, node);
     this.#firstChild[parent] = this.trace.nodes.length;
     return this.#add(node, content.id);

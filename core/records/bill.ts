@@ -10,12 +10,17 @@ export interface Bill {
   model: string | null;
   /** All that were billed, each once. */
   calls: number;
-  /** After one, the recorded prompts are no longer the whole history that is modelled. */
   compactions: number;
+  /** The modelled requests follow the client's compactions. Otherwise they hold more than was billed. */
+  followsEdits?: boolean;
   /** What the first call held beyond the log, in the tokens of the log's model. */
   unloggedTokens: number;
   /** The log starts mid-conversation, so the unlogged tokens count here but for no preset. */
   partial: boolean;
+  /** How often the client broke its cache. */
+  breaks?: number;
+  /** The client writes to the 1-hour cache. */
+  longCache?: boolean;
   modelled: InputBill;
   /** Each call at the price of its own model. */
   recorded: InputBill;

@@ -33,34 +33,38 @@ export function median(values: readonly number[]): number | null {
 const money = (usd: number | null): string => (usd === null ? 'unknown' : dollars(usd));
 const modelOf = ({ model }: Bill): string => model ?? 'an unnamed model';
 
-/** The errors in tokens and in cost. A compacted log has none: it billed another history. */
+/** False where the model has the whole history, and the log was billed for a compacted one. */
+export const isComparable = ({ compactions, followsEdits = false }: Bill): boolean =>
+  compactions === 0 || followsEdits;
+
+/** The errors in tokens and in cost. */
 function errorTexts(bill: Bill): string[] {
   const { tokens, cost } = errorsOf(bill);
-  return bill.compactions > 0 ? ['-', '-'] : [signed(tokens), signed(cost)];
+  return isComparable(bill) ? [signed(tokens), signed(cost)] : ['-', '-'];
 }
 
 function comparison(bill: Bill): string {
   const { session, calls, compactions, modelled, recorded, other } = bill;
   const [tokens, cost] = errorTexts(bill).map((text) => (text === '-' ? '' : ` (${text})`));
-  const caveat = ` The log has ${counted(compactions, 'compaction')}, so it was billed for less than the whole history.`;
+  const caveat = ` The log has ${counted(compactions, 'compaction')}, so it was billed for less than is modelled.`;
   return (
-    `${session}, unedited, ${counted(calls, 'call')} on ${modelOf(bill)}: ` +
+    `${session}, as its client sent it, ${counted(calls, 'call')} on ${modelOf(bill)}: ` +
     `input tokens ${whole(modelled.inputTokens)} modelled, ${whole(recorded.inputTokens)} recorded${tokens}; ` +
     `input cost ${money(modelled.inputCostUsd)} modelled, ${money(recorded.inputCostUsd)} recorded${cost}.` +
     (other
       ? ` The errors leave out ${counted(other.calls, 'call')} outside the history, of ${whole(other.inputTokens)} tokens.`
       : '') +
-    (compactions > 0 ? caveat : '')
+    (isComparable(bill) ? '' : caveat)
   );
 }
 
 function overview(bills: readonly Bill[]): string {
-  const errors = bills.filter(({ compactions }) => compactions === 0).map(errorsOf);
+  const errors = bills.filter(isComparable).map(errorsOf);
   const typical = (values: (number | null)[]): string => {
     const middle = median(values.flatMap((value) => (value === null ? [] : [Math.abs(value)])));
     return middle === null ? 'unknown' : `${(middle * 100).toFixed(1)}%`;
   };
-  const medians = ` On the ${whole(errors.length)} without a compaction, the median error is ${typical(errors.map(({ tokens }) => tokens))} in input tokens and ${typical(errors.map(({ cost }) => cost))} in input cost.`;
+  const medians = ` On the ${whole(errors.length)} that can be compared, the median error is ${typical(errors.map(({ tokens }) => tokens))} in input tokens and ${typical(errors.map(({ cost }) => cost))} in input cost.`;
   return `analysis.md shows modelled beside recorded for ${counted(bills.length, 'log')}.${errors.length > 0 ? medians : ''}`;
 }
 
@@ -69,14 +73,20 @@ function sizeRange(bills: readonly Bill[]): string {
   return [...new Set([sizes[0] ?? 0, sizes.at(-1) ?? 0])].map(whole).join(' to ');
 }
 
-function prefixNotes(bills: readonly Bill[]): string[] {
+function learnedNotes(bills: readonly Bill[]): string[] {
   const hidden = bills.filter(({ partial, unloggedTokens }) => !partial && unloggedTokens > 0);
   const midway = bills.filter(({ partial }) => partial);
+  const breaks = sum(bills.map(({ breaks = 0 }) => breaks));
+  const long = bills.filter(({ longCache }) => longCache);
   const notes = [
     hidden.length > 0 &&
       `The first call of ${counted(hidden.length, 'log')} held ${sizeRange(hidden)} tokens that are not logged. They are taken for the system prompt and tool schemas, and count in the window and in every preset's cost.`,
     midway.length > 0 &&
       `Starting mid-conversation: ${counted(midway.length, 'log')}, with ${sizeRange(midway)} tokens of earlier history, system prompt and tool schemas not logged. The presets' windows and costs leave all of that out, and so are too low.`,
+    breaks > 0 &&
+      `The logs' clients broke their cache ${counted(breaks, 'time')}, with no pause or compaction to explain it. A replay breaks every preset's cache at the same calls.`,
+    long.length > 0 &&
+      `The client of ${counted(long.length, 'log')} wrote to the 1-hour cache. So does every preset in a replay, on prices that have one.`,
   ];
   return notes.filter((note) => note !== false);
 }
@@ -84,7 +94,7 @@ function prefixNotes(bills: readonly Bill[]): string[] {
 /** For the closing table. */
 export function billNotes(bills: readonly Bill[]): string[] {
   const compared = bills.length > FEW_BILLS ? [overview(bills)] : bills.map(comparison);
-  return [...compared, ...prefixNotes(bills)];
+  return [...compared, ...learnedNotes(bills)];
 }
 
 /** For analysis.md. */
@@ -105,9 +115,9 @@ export function billSection(bills: readonly Bill[]): string {
   });
   return section(
     'Modelled beside recorded',
-    "Input tokens and input cost of each unedited history, on the log's own models. The modelled figures use the first call's usage and no other. Calls outside the history, such as abandoned ones, are recorded, and left out of the errors. A log with a compaction was billed for less than the whole history, so it has no error.",
+    "Input tokens and input cost of what each client sent, on the log's own models. The modelled figures take the unlogged prefix, the cache's lifetime and the client's cache breaks from the log's usage, so they are no forecast. Calls outside the history, such as abandoned ones, are recorded, and left out of the errors. A compacted log has no error where what followed cannot be rebuilt.",
     table([...header, 'Cost modelled', 'recorded', 'error'], rows),
     bills.length > MOST_ROWS && `The other ${bills.length - MOST_ROWS} are in summary.json.`,
-    ...prefixNotes(bills).map((note) => plain(note, 1000)),
+    ...learnedNotes(bills).map((note) => plain(note, 1000)),
   );
 }
