@@ -49,11 +49,9 @@ export function asRecorded(
   );
   const summary = median(summaries) ?? TYPICAL.summary * factor;
   const restarts = steps.filter((step) => step.isCompacted).map(({ usage }) => usage);
-  const opening =
-    median(restarts.map(({ cacheRead = 0 }) => cacheRead)) ?? start?.cacheRead ?? 0;
+  const opening = median(restarts.map(({ cacheRead = 0 }) => cacheRead)) ?? start?.cacheRead ?? 0;
   const context =
-    median(restarts.map(({ input }) => input)) ??
-    (start?.input ?? 0) + TYPICAL.restored * factor;
+    median(restarts.map(({ input }) => input)) ?? (start?.input ?? 0) + TYPICAL.restored * factor;
   const written = cuts.flatMap((cut) =>
     cut.writers.length > 0
       ? cut.writers.map(({ usage, sheet }) => (sheet ? priceUsage(usage, sheet) : 0))
