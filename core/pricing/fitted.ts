@@ -7,9 +7,9 @@ function fitted(factor: number, perStep: number): TokenScale {
   return { factor, perMessage, perToolResult: perStep - 2 * perMessage };
 }
 
-/** From 3,116, 46, 907 and 292 tool steps. OpenAI's fit is 1.01, but o200k_base is its own tokenizer. */
+/** From 2,695, 46, 907 and 292 tool steps. OpenAI's fit is 1.01, but o200k_base is its own tokenizer. */
 export const SCALES = {
-  claudeBefore47: fitted(1.17, 80),
+  claudeBefore47: fitted(1.16, 83),
   claude: fitted(1.55, 119),
   openai: fitted(1, 26),
   gemini: { factor: 1.13, perMessage: 0, perToolResult: 0 },
