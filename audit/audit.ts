@@ -122,6 +122,8 @@ export interface Advice {
   saving_usd: number;
   /** The saving's range, given the model's error. Advice whose range reaches 0 is left out. */
   range_usd: [low: number, high: number];
+  /** It changes the model or what the model sees, and so may harm the work. That is not measured. */
+  risks_quality: boolean;
   /** What it gives up, or what the figure assumes. */
   caveat: string;
 }
@@ -154,9 +156,12 @@ export interface Audit {
   tools: Carried[];
   results: Carried[];
   breaks: CacheBreak[];
+  /** What cannot harm the work comes first. */
   advice: Advice[];
   sweeps: Sweep[];
   unpriced_models: string[];
+  /** Replies that hold more text than their recorded output, and a low estimate of what the totals lack for it. */
+  short_output: { calls: number; cost_usd: number };
   /** Files that could not be read, or only in part. The totals may be short by what they hold. */
   incomplete_files: number;
   /** What was skipped, and why. */

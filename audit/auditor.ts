@@ -14,6 +14,7 @@ import type { Notes } from './logs/notes.ts';
 import { billedCalls } from './money/calls.ts';
 import { resultsOf } from './money/carried.ts';
 import { SeenCalls, timeOf } from './money/once.ts';
+import { shortOutputOf } from './money/short-output.ts';
 import { Spending } from './money/spending.ts';
 import { addTo, costliestFirst, noParts, noTotals, Shares, sumOf } from './money/totals.ts';
 import { timelineOf } from './page/timeline.ts';
@@ -21,6 +22,8 @@ import { timelineOf } from './page/timeline.ts';
 const TIMELINES = 20;
 /** Gemini CLI names its project by the folder that holds its chats. */
 const CHATS_FOLDER = /([^\\/]+)[\\/]chats[\\/]/;
+/** A git worktree that is kept inside its project, as `.worktrees/x` or `.claude/worktrees/x`. */
+const WORKTREE = /(?<=.)[\\/]\.(claude[\\/])?worktrees[\\/].*/s;
 
 /** Adds up logs one at a time, and keeps nothing of them but their figures. */
 export class Auditor {
@@ -29,6 +32,7 @@ export class Auditor {
   readonly #seen = new SeenCalls();
   readonly #spending = new Spending();
   readonly #advisor = new Advisor();
+  readonly #shortOutput = { calls: 0, cost_usd: 0 };
   readonly #sessions: SessionAudit[] = [];
   readonly #withTimeline: SessionAudit[] = [];
   /** How many sessions have asked for each id. */
@@ -63,7 +67,7 @@ export class Auditor {
         id,
         parent: parent === undefined ? null : (ids.get(parent) ?? parent),
         file,
-        project: project ?? CHATS_FOLDER.exec(file)?.[1] ?? null,
+        project: project?.replace(WORKTREE, '') ?? CHATS_FOLDER.exec(file)?.[1] ?? null,
         client: format,
         started_at: session.messages.find(({ at }) => at)?.at ?? null,
         ...sumOf(own),
@@ -73,6 +77,7 @@ export class Auditor {
       if (parent !== undefined && !ids.has(parent)) this.#strays.push(audit);
       const unbilled = session.messages.filter(({ role, usage }) => role === 'assistant' && !usage);
       this.#notes.count('Replies with no recorded usage, which no total holds', unbilled.length);
+      addTo(this.#shortOutput, shortOutputOf(session, own));
       this.#spending.addCalls(id, own);
       this.#spending.addResults(id, resultsOf(session, calls, new Set(own)));
       this.#advisor.add(session, own, format);
@@ -140,6 +145,7 @@ export class Auditor {
       by_agent: agents.list(),
       ...this.#spending.result(),
       ...this.#advisor.result(),
+      short_output: this.#shortOutput,
       sessions,
     };
   }

@@ -2,7 +2,16 @@ import { counted } from '../core/counted.ts';
 import { someOf } from '../datasets/values.ts';
 import { percent, whole, wrap } from '../reports/format.ts';
 import { type Audit, type Compaction, PARTS, type Parts, type Share } from './audit.ts';
-import { billed, clipped, costOf, money, tail } from './page/cells.ts';
+import {
+  billed,
+  clipped,
+  costOf,
+  isLowerBound,
+  money,
+  roughly,
+  shortOutputWarning,
+  tail,
+} from './page/cells.ts';
 
 const WIDTH = 100;
 const LISTED = 3;
@@ -24,7 +33,8 @@ const row = (text: string): string => `  ${clipped(plain(text), WIDTH - 2)}`;
 const titled = (title: string, lines: string[]): string[] =>
   lines.length > 0 ? ['', title, ...lines] : [];
 
-function opening({ totals, sessions, since, unpriced_models }: Audit): string[] {
+function opening(audit: Audit): string[] {
+  const { totals, sessions, since, unpriced_models } = audit;
   const agents = sessions.filter(({ parent }) => parent !== null).length;
   const where = `${counted(sessions.length - agents, 'session')}${agents > 0 ? ` and ${counted(agents, 'sub-agent')}` : ''}`;
   const { calls, unpriced_calls: unpriced } = totals;
@@ -37,7 +47,7 @@ function opening({ totals, sessions, since, unpriced_models }: Audit): string[] 
   const cost =
     unpriced === calls
       ? 'An unknown cost'
-      : `${unpriced > 0 ? 'At least ' : ''}${money(totals.cost_usd)}`;
+      : `${isLowerBound(audit) ? 'At least ' : ''}${money(totals.cost_usd)}`;
   const models = someOf(
     unpriced_models.map((name) => clipped(name, 60)),
     LISTED,
@@ -74,12 +84,16 @@ function line(label: string, items: string[]): string[] {
 function shares({ by_project, by_model, by_agent, tools }: Audit): string[] {
   const named = (list: Share[], short = (name: string) => name): string[] =>
     list.map(({ name, totals }) => `${tail(short(name), 36)} ${costOf(totals)}`);
-  const folder = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
-  const isClear =
-    new Set(by_project.slice(0, 4).map(({ name }) => folder(name))).size ===
-    Math.min(4, by_project.length);
+  const end = (path: string, depth: number): string =>
+    path.split(/[\\/]/).filter(Boolean).slice(-depth).join('/');
+  const folder = (path: string): string => {
+    const depth = [1, 2, 3].find((depth) =>
+      by_project.every(({ name }) => name === path || end(name, depth) !== end(path, depth)),
+    );
+    return (depth && end(path, depth)) || path;
+  };
   return [
-    ...line('Projects', named(by_project, isClear ? folder : undefined)),
+    ...line('Projects', named(by_project, folder)),
     ...line('Models', named(by_model)),
     ...line('Agents', by_agent.length > 1 ? named(by_agent) : []),
     ...line(
@@ -112,6 +126,8 @@ function compactions({ sessions }: Audit): string[] {
   const again = sum((one) => one.read_again.tokens);
   const text = [
     `${counted(all.length, 'compaction')} cost ${cost}.`,
+    all.some((one) => one.cost_is_estimate) &&
+      'Summary calls that the logs omit are not in the total.',
     held.length > 0 && `Kept: ${held.join(', and ')}.`,
     hidden > 0 && `The log does not show the summary of ${whole(hidden)}.`,
     again > 0 && `The agent then read ${whole(again)} tokens again.`,
@@ -125,10 +141,16 @@ function changes({ advice, totals }: Audit): string[] {
     return ['', 'No change that the audit tries saves more than its margin of error.'];
   const lines = advice
     .slice(0, LISTED)
-    .flatMap(({ change, client, setting, saving_usd, range_usd }) => [
-      row(`${money(saving_usd)} (${range_usd.map(money).join(' to ')}): ${change}, in ${client}`),
+    .flatMap(({ change, client, setting, saving_usd, range_usd, risks_quality }) => [
+      row(
+        `${roughly(saving_usd)} (${range_usd.map(roughly).join(' to ')}) in ${client}: ${change}`,
+      ),
       ...(setting ? [`      ${plain(setting)}`] : []),
+      ...(risks_quality
+        ? ['      Quality is not measured: the work may be worse, or take more calls.']
+        : []),
     ]);
+  if (advice.length > LISTED) lines.push(`  ${advice.length - LISTED} more on the page.`);
   return titled(
     'What to change (modelled savings, which overlap; the page says what each gives up)',
     lines,
@@ -148,7 +170,9 @@ export function screenOf(
     .map(({ cost_usd, tokens, cause }) => costly(cost_usd, tokens, cause));
   return [
     ...opening(audit).map(paragraph),
-    ...warnings.map((warning) => paragraph(`WARNING: ${clipped(warning, 2 * WIDTH - 30)}`)),
+    ...[shortOutputWarning(audit) ?? [], warnings]
+      .flat()
+      .map((warning) => paragraph(`WARNING: ${clipped(warning, 2 * WIDTH - 30)}`)),
     ...titled('Where the money went', [...sixParts(audit), ...shares(audit)]),
     ...titled('Results that cost most to carry (sizes are estimates)', results),
     ...titled('Costliest cache breaks, with the likely cause', breaks),

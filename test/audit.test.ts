@@ -92,6 +92,7 @@ test('splits the recorded cost into six parts, and names the costly result and t
   ]);
   expect(by_project).toMatchObject([{ name: '/src/shop', totals }]);
   expect(stdout).toContain('not your bill');
+  expect(stdout).toContain('Summary calls that the logs omit are not in the total.');
   expect(stdout.split('\n').length).toBeLessThanOrEqual(45);
   expect(read('runs/audit/audit.html')).toContain('cart_rules.ts');
 });
@@ -295,6 +296,74 @@ test("a log's text cannot steer the terminal, and --no-text leaves it out of bot
   expect(stdout).toContain('secret');
   expect(stdout).not.toMatch(/(?!\n)\p{C}/u);
   expect(read('runs/audit/audit.json') + read('runs/audit/audit.html')).not.toContain('secret');
+});
+
+test('says when the recorded output is too small for the replies, and leaves the totals as recorded', async () => {
+  const wrote = (id, output) =>
+    short(id, {
+      input: 1000,
+      output,
+      tool: { id: 't', name: 'Write', input: { a: 'x'.repeat(3992) } },
+    });
+  const { audit, read } = home({
+    'cut.jsonl': wrote('cut', 2).text(),
+    'whole.jsonl': wrote('whole', 900).text(),
+  });
+  const cut = await audit(['cut.jsonl', '--no-text']);
+  expect(cut.totals.output_tokens).toBe(2);
+  expect(cut.short_output).toEqual({ calls: 1, cost_usd: expect.closeTo(998 * 15e-6, 9) });
+  expect(cut.stdout).toMatch(/^At least[\s\S]*too little output/);
+  expect(read('runs/audit/audit.html')).toMatch(/At least[\s\S]*too little output/);
+  expect((await audit(['whole.jsonl'])).stdout).not.toMatch(/At least|too little output/);
+});
+
+test('counts a worktree with its project, and tells projects of one name apart', async () => {
+  const folders = [
+    '/a/cli/.worktrees/dev/2',
+    '/a/cli/.claude/worktrees/fix',
+    '/a/cli',
+    '/b/cli',
+    '/b/web',
+  ];
+  const { audit } = home(
+    Object.fromEntries(
+      folders.map((cwd, index) => [
+        `logs/${index}.jsonl`,
+        claudeLog(`s${index}`, { cwd })
+          .user(0, 'Hello.')
+          .reply(0, { input: 1e5 - index * 1e4 })
+          .text(),
+      ]),
+    ),
+  );
+  expect((await audit(['logs'])).stdout).toContain('Projects a/cli $0.81, b/cli $0.21, web $0.18');
+});
+
+test('leads with advice that cannot harm the work, says whom it is for, and marks the rest', async () => {
+  const paused = claudeLog('paused');
+  for (const at of [0, 10, 20]) paused.user(at, 'Go on.').reply(at, { write: 40_000 });
+  const long = { write: 40_000, cache_creation: { ephemeral_1h_input_tokens: 40_000 } };
+  const hour = short('hour', long)
+    .user(20, 'Go on.')
+    .reply(20, { read: 40_000 })
+    .user(120, 'Go on.')
+    .reply(120, long);
+  const { audit, read } = home({
+    'logs/paused.jsonl': paused.text(),
+    'logs/hour.jsonl': hour.text(),
+  });
+  const { advice, stdout } = await audit(['logs']);
+  expect(advice[0]).toMatchObject({
+    change: 'Use the 1-hour cache (1 of 2 sessions did not)',
+    risks_quality: false,
+  });
+  const model = advice.find(({ change }) => change.startsWith('Try'));
+  expect(model.saving_usd).toBeGreaterThan(advice[0].saving_usd);
+  expect(stdout).toMatch(/--model .*\n +Quality is not measured/);
+  expect(stdout).toContain("1.7 h (this session's cache lasted 1 h)");
+  expect(read('runs/audit/audit.html')).toContain(
+    'about $0.19</b> saved with no effect on the work',
+  );
 });
 
 test('does not take an earlier audit for a log', async () => {

@@ -55,20 +55,25 @@ export class Advisor {
     const advice = clients.flatMap(([client, { cost, cache, thresholds, cap, model }]) => {
       const settings = settingsOf(client);
       return [cache.main, cache.subAgent, thresholds, cap, model]
-        .flatMap((kind) => surest(kind.options(settings), cost))
+        .flatMap((kind) =>
+          surest(kind.options(settings), cost).map((option) => ({ ...option, kind })),
+        )
         .map(
-          ({ change, setting, saving: { usd, low, high }, caveat }): Advice => ({
+          ({ change, setting, saving: { usd, low, high }, caveat, kind }): Advice => ({
             change,
             client,
             setting,
             saving_usd: usd,
             range_usd: [low, high],
+            risks_quality: !(kind instanceof CacheLifetime),
             caveat,
           }),
         );
     });
     return {
-      advice: advice.sort((a, b) => b.saving_usd - a.saving_usd),
+      advice: advice.sort(
+        (a, b) => Number(a.risks_quality) - Number(b.risks_quality) || b.saving_usd - a.saving_usd,
+      ),
       sweeps: clients.flatMap(([client, { thresholds }]) => thresholds.sweep(client) ?? []),
     };
   }

@@ -26,6 +26,8 @@ export class CacheLifetime {
   readonly #toShort = noSaving();
   /** Tokens sent again at a user's turn with no pause, under the shorter cache, and those of them that the client broke. */
   readonly #turns = { resent: 0, rewritten: 0 };
+  /** How many sessions wrote to each cache, and to either. */
+  readonly #sessions = { short: 0, long: 0, all: 0 };
 
   constructor(agent: Agent) {
     this.#agent = agent;
@@ -34,6 +36,10 @@ export class CacheLifetime {
   add({ messages }: Session, steps: readonly Step[]): void {
     // Other sessions may keep the opening warm.
     const shared = steps[0]?.usage.cacheRead ?? 0;
+    const writers = steps.filter(({ usage }) => usage.cacheWrite);
+    if (writers.length > 0) this.#sessions.all++;
+    if (writers.some(({ isLong }) => isLong)) this.#sessions.long++;
+    if (writers.some(({ isLong }) => !isLong)) this.#sessions.short++;
     let wasLong: boolean | undefined;
     for (const step of steps) {
       const { sheet, usage, usd, idleSeconds: idle = 0 } = step;
@@ -72,10 +78,13 @@ export class CacheLifetime {
     const broken = this.#turns.rewritten / (this.#turns.resent || 1);
     const saved = (share: number): number => spared * Math.max(0, 1 - share) - premium;
     const whose = this.#agent === 'main' ? '' : ' for sub-agents';
+    const { short, long, all } = this.#sessions;
+    const where = (some: number): string =>
+      some < all ? ` (${some} of ${all} sessions did not)` : '';
     const often = pauses === 1 ? 'once' : `${pauses} times`;
     return [
       {
-        change: `Use the 1-hour cache${whose}`,
+        change: `Use the 1-hour cache${whose}${where(short)}`,
         setting: settings.cache?.('1h', this.#agent) ?? null,
         saving: {
           usd: saved(broken),
@@ -85,7 +94,7 @@ export class CacheLifetime {
         caveat: `The cache expired ${often} in a pause of 5 to 60 minutes. The figure allows for dearer writes, and assumes that you go on pausing as often.`,
       },
       {
-        change: `Use the 5-minute cache${whose}`,
+        change: `Use the 5-minute cache${whose}${where(long)}`,
         setting: settings.cache?.('5m', this.#agent) ?? null,
         saving: this.#toShort,
         caveat:

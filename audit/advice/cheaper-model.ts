@@ -55,7 +55,7 @@ export class CheaperModel {
       setting: model?.(id) ?? null,
       saving,
       caveat:
-        "Quality is not measured. These are the main sessions' calls at its prices, and a smaller model may need more calls, or fail.",
+        "Quality is not measured. These are the main sessions' calls at its prices, and a smaller model may need more calls, or fail. The range is assumed: 10% fewer to 25% more tokens.",
     }));
   }
 }

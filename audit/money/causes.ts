@@ -33,7 +33,9 @@ export function causeOf(call: Call, before: Before): { part: RewritePart; cause:
   if (!usesCache(call) && !usesCache(previous)) return other('nothing was cached');
   const ttl = isLongLived ? LONG_TTL_SECONDS : call.sheet?.cache.ttlSeconds;
   if (ttl && (call.idleSeconds ?? 0) > ttl) {
-    const cause = `a pause of ${duration(call.idleSeconds ?? 0)} (the cache lasts ${duration(ttl)})`;
+    // Only Anthropic's lifetime is fixed. Other caches often outlast theirs.
+    const lasts = call.sheet?.cache.rule === 'anthropic' ? 'lasted' : 'may expire after';
+    const cause = `a pause of ${duration(call.idleSeconds ?? 0)} (this session's cache ${lasts} ${duration(ttl)})`;
     return { part: 'rewrite_after_pause', cause };
   }
   if (edits.includes('clearing') || edits.includes('trim'))

@@ -15,7 +15,7 @@ export const noParts = (): Parts => Object.fromEntries(PARTS.map((part) => [part
 export const rewriteCost = (parts: Parts): number =>
   parts.rewrite_after_pause + parts.rewrite_after_compaction + parts.other_rewrite;
 
-export function addTo<Sums extends Totals | Parts>(sums: Sums, more: Sums): void {
+export function addTo<Sums extends Record<keyof Sums, number>>(sums: Sums, more: Sums): void {
   for (const key in sums) (sums[key] as number) += more[key] as number;
 }
 

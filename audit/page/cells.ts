@@ -1,6 +1,6 @@
 import { dollars, whole } from '../../reports/format.ts';
 import { html, type Markup, type Part, soft, table } from '../../reports/render/html/markup.ts';
-import type { Totals } from '../audit.ts';
+import type { Audit, Totals } from '../audit.ts';
 
 export const counted = (count: number, noun: string): string =>
   `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
@@ -25,6 +25,18 @@ export function costOf({ calls, cost_usd, unpriced_calls }: Totals): string {
     ? 'unpriced'
     : `${money(cost_usd)} + ${whole(unpriced_calls)} unpriced`;
 }
+
+/** A smaller share of the total is not worth a warning. */
+const LEAST_SHORTFALL = 0.01;
+
+export function shortOutputWarning({ short_output: short, totals }: Audit): string | undefined {
+  if (short.cost_usd <= LEAST_SHORTFALL * totals.cost_usd) return undefined;
+  return `The logs record too little output for the text of ${counted(short.calls, 'call')}. The total lacks about ${roughly(short.cost_usd)} for that text, and more for any thinking.`;
+}
+
+/** Whether the logs' calls are known to have cost more than the total. */
+export const isLowerBound = (audit: Audit): boolean =>
+  audit.totals.unpriced_calls > 0 || shortOutputWarning(audit) !== undefined;
 
 /** For tokens that were billed, where no dollars can only mean no price. */
 export const billed = (amount: number): string => (amount > 0 ? money(amount) : 'unpriced');

@@ -39,17 +39,16 @@ function sweep({ client, recorded_threshold, needy_calls, rows }: Sweep): Markup
 }
 
 export function changes({ advice, sweeps, totals, next }: Audit): Section {
-  const best = Math.max(0, ...advice.map(({ saving_usd }) => saving_usd));
+  const [best] = advice;
   const none =
     totals.cost_usd > 0
       ? 'No change that the audit tries saves more than its margin of error.'
       : 'There is no advice without priced calls.';
   return {
     title: 'What to change',
-    gist:
-      advice.length > 0
-        ? html`<b>about ${roughly(best)}</b> saved by the ${advice.length > 1 ? `largest of ${advice.length} changes` : 'one change found'}`
-        : html`<b>Nothing</b> with a clear saving`,
+    gist: best
+      ? html`<b>about ${roughly(best.saving_usd)}</b> saved ${best.risks_quality ? 'if quality holds, which is not measured' : 'with no effect on the work'}`
+      : html`<b>Nothing</b> with a clear saving`,
     note:
       advice.length > 0 &&
       `Each saving is modelled on these same logs${advice.length > 1 ? ', by itself. They overlap, so do not add them up' : ''}.`,

@@ -83,6 +83,7 @@ export function withoutText(audit: Audit): Audit {
     advice: audit.advice,
     sweeps: audit.sweeps,
     unpriced_models: audit.unpriced_models.map(model),
+    short_output: audit.short_output,
     incomplete_files: audit.incomplete_files,
     notes: [
       'The text of the logs is left out, and numbered names stand in for theirs.',
