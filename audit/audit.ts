@@ -162,6 +162,8 @@ export interface Audit {
   unpriced_models: string[];
   /** Replies that hold more text than their recorded output, and a low estimate of what the totals lack for it. */
   short_output: { calls: number; cost_usd: number };
+  /** No total holds them. */
+  replies_without_usage: number;
   /** Files that could not be read, or only in part. The totals may be short by what they hold. */
   incomplete_files: number;
   /** What was skipped, and why. */

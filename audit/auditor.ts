@@ -33,6 +33,7 @@ export class Auditor {
   readonly #spending = new Spending();
   readonly #advisor = new Advisor();
   readonly #shortOutput = { calls: 0, cost_usd: 0 };
+  #repliesWithoutUsage = 0;
   readonly #sessions: SessionAudit[] = [];
   readonly #withTimeline: SessionAudit[] = [];
   /** How many sessions have asked for each id. */
@@ -75,8 +76,13 @@ export class Auditor {
       };
       this.#sessions.push(audit);
       if (parent !== undefined && !ids.has(parent)) this.#strays.push(audit);
-      const unbilled = session.messages.filter(({ role, usage }) => role === 'assistant' && !usage);
-      this.#notes.count('Replies with no recorded usage, which no total holds', unbilled.length);
+      const unbilled = session.messages.filter(
+        ({ role, usage, at }) =>
+          role === 'assistant' &&
+          !usage &&
+          (!this.#since || Date.parse(at ?? '') >= this.#since.getTime()),
+      );
+      this.#repliesWithoutUsage += unbilled.length;
       addTo(this.#shortOutput, shortOutputOf(session, own));
       this.#spending.addCalls(id, own);
       this.#spending.addResults(id, resultsOf(session, calls, new Set(own)));
@@ -145,6 +151,7 @@ export class Auditor {
       by_agent: agents.list(),
       ...this.#spending.result(),
       ...this.#advisor.result(),
+      replies_without_usage: this.#repliesWithoutUsage,
       short_output: this.#shortOutput,
       sessions,
     };

@@ -9,7 +9,7 @@ import {
   isLowerBound,
   money,
   roughly,
-  shortOutputWarning,
+  shortfalls,
   tail,
 } from './page/cells.ts';
 
@@ -170,9 +170,9 @@ export function screenOf(
     .map(({ cost_usd, tokens, cause }) => costly(cost_usd, tokens, cause));
   return [
     ...opening(audit).map(paragraph),
-    ...[shortOutputWarning(audit) ?? [], warnings]
-      .flat()
-      .map((warning) => paragraph(`WARNING: ${clipped(warning, 2 * WIDTH - 30)}`)),
+    ...[...shortfalls(audit), ...warnings].map((warning) =>
+      paragraph(`WARNING: ${clipped(warning, 2 * WIDTH - 30)}`),
+    ),
     ...titled('Where the money went', [...sixParts(audit), ...shares(audit)]),
     ...titled('Results that cost most to carry (sizes are estimates)', results),
     ...titled('Costliest cache breaks, with the likely cause', breaks),

@@ -317,6 +317,15 @@ test('says when the recorded output is too small for the replies, and leaves the
   expect((await audit(['whole.jsonl'])).stdout).not.toMatch(/At least|too little output/);
 });
 
+test('warns of replies whose usage is missing, within the period asked for', async () => {
+  const log = short('gap', { input: null }).user(30, 'Again.').reply(30, { input: 1e5 });
+  const { audit } = home({ 'gap.jsonl': log.text() });
+  expect((await audit(['gap.jsonl'])).stdout).toMatch(
+    /^At least[\s\S]*no usage for 1 of the replies/,
+  );
+  expect((await audit(['gap.jsonl', '--since', minute(20)])).stdout).toMatch(/^\$0\.30 for 1 call/);
+});
+
 test('counts a worktree with its project, and tells projects of one name apart', async () => {
   const folders = [
     '/a/cli/.worktrees/dev/2',

@@ -29,14 +29,24 @@ export function costOf({ calls, cost_usd, unpriced_calls }: Totals): string {
 /** A smaller share of the total is not worth a warning. */
 const LEAST_SHORTFALL = 0.01;
 
-export function shortOutputWarning({ short_output: short, totals }: Audit): string | undefined {
-  if (short.cost_usd <= LEAST_SHORTFALL * totals.cost_usd) return undefined;
-  return `The logs record too little output for the text of ${counted(short.calls, 'call')}. The total lacks about ${roughly(short.cost_usd)} for that text, and more for any thinking.`;
+/** What the logs themselves failed to record. */
+export function shortfalls({
+  short_output: short,
+  replies_without_usage: unbilled,
+  totals,
+}: Audit): string[] {
+  return [
+    short.cost_usd > LEAST_SHORTFALL * totals.cost_usd &&
+      `The logs record too little output for the text of ${counted(short.calls, 'call')}. The total lacks about ${roughly(short.cost_usd)} for that text, and more for any thinking.`,
+    totals.calls > 0 &&
+      unbilled > LEAST_SHORTFALL * totals.calls &&
+      `The logs record no usage for ${whole(unbilled)} of the replies, so no total holds them.`,
+  ].filter((text) => text !== false);
 }
 
 /** Whether the logs' calls are known to have cost more than the total. */
 export const isLowerBound = (audit: Audit): boolean =>
-  audit.totals.unpriced_calls > 0 || shortOutputWarning(audit) !== undefined;
+  audit.totals.unpriced_calls > 0 || shortfalls(audit).length > 0;
 
 /** For tokens that were billed, where no dollars can only mean no price. */
 export const billed = (amount: number): string => (amount > 0 ? money(amount) : 'unpriced');

@@ -3,7 +3,7 @@ import { whole } from '../../reports/format.ts';
 import { html, type Markup, type Part, soft } from '../../reports/render/html/markup.ts';
 import { wholePage } from '../../reports/render/html/shell.ts';
 import type { Audit } from '../audit.ts';
-import { clipped, counted, folded, isLowerBound, money, shortOutputWarning } from './cells.ts';
+import { clipped, counted, folded, isLowerBound, money, shortfalls } from './cells.ts';
 import { changes } from './changes.ts';
 import { compactions } from './compactions.ts';
 import { ShownSessions } from './sessions.ts';
@@ -30,14 +30,13 @@ function periodOf({ sessions, since }: Audit): Part {
 function opening(audit: Audit): Markup {
   const { totals, sessions, unpriced_models: models } = audit;
   const agents = sessions.filter(({ parent }) => parent !== null).length;
-  const short = shortOutputWarning(audit);
   const names = models.slice(0, MAX_MODELS).map((name) => clipped(name, 80));
   if (models.length > MAX_MODELS) names.push(`${whole(models.length - MAX_MODELS)} more`);
   return html`${soft('context-evals audit')}<h1>${headline(audit)}</h1>
 <p>${counted(totals.calls, 'call')} in ${counted(sessions.length - agents, 'session')}${agents > 0 && ` and ${counted(agents, 'sub-agent')}`}${periodOf(audit)}.</p>${totals.cost_usd > 0 && html`<p>On a subscription, this is not your bill.</p>`}
 ${soft(totals.calls > 0 && `Recorded tokens: ${whole(totals.cache_read_tokens)} cache reads, ${whole(totals.cache_write_tokens)} cache writes, ${whole(totals.input_tokens)} other input and ${whole(totals.output_tokens)} output.`)}
 ${totals.unpriced_calls > 0 && html`<div class="alarms" role="note"><p><b>Unpriced: ${counted(totals.unpriced_calls, 'call')}.</b> No price is known${names.length > 0 && ` for ${names.join(', ')}`}. Such calls are not free, and every dollar figure here leaves them out.</p></div>`}
-${short && html`<div class="alarms" role="note"><p><b>Output is undercounted.</b> ${short}</p></div>`}
+${shortfalls(audit).map((text) => html`<div class="alarms" role="note"><p><b>The total is too low.</b> ${text}</p></div>`)}
 ${audit.incomplete_files > 0 && html`<div class="alarms" role="note"><p><b>${counted(audit.incomplete_files, 'file')} could not be read whole,</b> so the totals may be short. See the <a href="#notes">notes</a>.</p></div>`}`;
 }
 

@@ -84,6 +84,7 @@ export function withoutText(audit: Audit): Audit {
     sweeps: audit.sweeps,
     unpriced_models: audit.unpriced_models.map(model),
     short_output: audit.short_output,
+    replies_without_usage: audit.replies_without_usage,
     incomplete_files: audit.incomplete_files,
     notes: [
       'The text of the logs is left out, and numbered names stand in for theirs.',
