@@ -282,6 +282,7 @@ test('reads on past damage, and warns of it on the screen', async () => {
   writeFileSync(join(dir, 'logs/packed.jsonl.gz'), gzipSync(short('packed').text()));
   const { totals, stdout } = await audit(['logs']);
   expect(totals.calls).toBe(2);
+  expect(stdout).toMatch(/^At least /);
   expect(stdout).toContain('WARNING: Files that could not be read: 2');
   expect(stdout).toContain('Damaged files, read in part: 1 (torn.jsonl)');
 });

@@ -44,9 +44,9 @@ export function shortfalls({
   ].filter((text) => text !== false);
 }
 
-/** Whether the logs' calls are known to have cost more than the total. */
+/** Whether the logs' calls are likely to have cost more than the total. */
 export const isLowerBound = (audit: Audit): boolean =>
-  audit.totals.unpriced_calls > 0 || shortfalls(audit).length > 0;
+  audit.totals.unpriced_calls > 0 || audit.incomplete_files > 0 || shortfalls(audit).length > 0;
 
 /** For tokens that were billed, where no dollars can only mean no price. */
 export const billed = (amount: number): string => (amount > 0 ? money(amount) : 'unpriced');
