@@ -143,8 +143,8 @@ describe('the threshold', () => {
     const calls = billedCalls(session).slice(1);
     const steps = stepsOf(session, calls);
     const { contexts } = compactAt(50_000, steps, asRecorded(session, calls, steps).restart);
-    // 10,000, and the usual 8,700 at this model's 1.17.
-    expect(contexts.map(Math.round)).toEqual([100_000, 20_179, 21_179]);
+    // 10,000, and the usual 8,700 at this model's 1.16.
+    expect(contexts.map(Math.round)).toEqual([100_000, 20_092, 21_092]);
   });
 
   test('a call is not served once its source is compacted away, and reading again is charged', () => {
@@ -212,8 +212,8 @@ describe('a cap on output', () => {
 });
 
 test('a smaller model is priced in its own tokens, and quality is not claimed', () => {
-  const session = sessionOf(growing([117_000]), { model: 'claude-opus-4-6' });
-  const [opus, sonnet] = [0.117 * 6.25, 0.155 * 2.5];
+  const session = sessionOf(growing([116_000]), { model: 'claude-opus-4-6' });
+  const [opus, sonnet] = [0.116 * 6.25, 0.155 * 2.5];
   expect(about('Try', [session])).toMatchObject([
     {
       setting: 'claude --model claude-sonnet-5-5',

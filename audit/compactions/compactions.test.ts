@@ -48,19 +48,19 @@ function compacted(edit: Partial<ClientEdit> = {}, recorded: Partial<Recorded> =
 }
 
 const near = (usd: number) => expect.closeTo(usd, 8);
-const [REWRITE, SUMMARY_OUTPUT] = [0.012 * 1.25, 0.00117 * 5];
+const [REWRITE, SUMMARY_OUTPUT] = [0.012 * 1.25, 0.00116 * 5];
 
 test('gives the sizes, the cost, what was kept and what was read again', () => {
   expect(compacted()).toEqual({
     after_call: 2,
-    summary_tokens: 1170,
+    summary_tokens: 1160,
     tokens_before: 100_000,
     tokens_after: 20_000,
     cost_usd: near(REWRITE + 0.01 + SUMMARY_OUTPUT),
     cost_is_estimate: true,
     values: { of: 2, kept: 1 },
     instructions: { of: 2, kept: 1 },
-    read_again: { calls: 1, tokens: 1170, cost_usd: near(0.00117 * 1.25 + 0.002) },
+    read_again: { calls: 1, tokens: 1160, cost_usd: near(0.00116 * 1.25 + 0.002) },
     lost: ['Always answer in French.', 'order_222'],
   });
 });

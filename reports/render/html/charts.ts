@@ -23,6 +23,8 @@ function chart(options: Plot.PlotOptions, label: string): Markup {
     ...options,
   });
   figure.querySelector('style')?.remove();
+  // Plot labels its groups, which ARIA forbids without a role.
+  for (const group of figure.querySelectorAll('[aria-label]')) group.removeAttribute('aria-label');
   figure.setAttribute('role', 'img');
   figure.setAttribute('aria-label', label);
   return trusted(figure.outerHTML);

@@ -103,7 +103,8 @@ describe('a Claude Code log', () => {
     );
     expect(contents(session)).toEqual(['Before.', 'After.']);
     expect(session.recorded.compactions).toBe(2);
-    expect(notes).toMatch(/Compactions recorded.*: 2/);
+    expect(notes).toMatch(/Compactions recorded[^:]*: 1/);
+    expect(notes).toMatch(/Clearings of tool results recorded[^:]*: 1/);
   });
 
   it('keeps a summary that is all there is of the earlier history', async () => {

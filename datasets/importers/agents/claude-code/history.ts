@@ -122,6 +122,7 @@ function addBoundary(boundary: Fields, draft: Draft): void {
 function addChange(kind: Change['kind'], { timestamp }: Fields, draft: Draft): Change {
   const change = { kind, before: draft.entries.length, ...readTime(timestamp, draft.log) };
   draft.changes.push(change);
-  draft.log.count('Compactions recorded, with the history before them kept');
+  const changes = kind === 'compaction' ? 'Compactions' : 'Clearings of tool results';
+  draft.log.count(`${changes} recorded, with the history before them kept`);
   return change;
 }
