@@ -1,8 +1,8 @@
 import type { Session } from '../../core/dataset.ts';
-import { priceUsage } from '../../core/pricing/prices.ts';
-import { LONG_TTL_SECONDS } from '../compactions/summary-call.ts';
+import { LONG_TTL_SECONDS, priceUsage } from '../../core/pricing/prices.ts';
+import { addTo } from '../money/totals.ts';
 import type { Agent, Settings } from './clients.ts';
-import { addTo, noSaving, type Option } from './saving.ts';
+import { noSaving, type Option } from './saving.ts';
 import type { Step } from './steps.ts';
 
 const SHORT_TTL_SECONDS = 300;

@@ -1,6 +1,7 @@
 import { findSheet, type PriceSheet, priceUsage } from '../../core/pricing/prices.ts';
+import { addTo } from '../money/totals.ts';
 import type { Settings } from './clients.ts';
-import { addTo, noSaving, type Option, type Saving } from './saving.ts';
+import { noSaving, type Option, type Saving } from './saving.ts';
 import type { Step } from './steps.ts';
 
 /** The vendor's current model of the next size down. */

@@ -1,8 +1,8 @@
 import type { Session } from '../../core/dataset.ts';
-import { priceUsage } from '../../core/pricing/prices.ts';
+import { LONG_TTL_SECONDS, priceUsage } from '../../core/pricing/prices.ts';
 import type { Call } from '../audit.ts';
 import { cutsOf, modelledSummary } from '../compactions/compactions.ts';
-import { LONG_TTL_SECONDS, priceSummary, summaryTokens } from '../compactions/summary-call.ts';
+import { priceSummary, summaryTokens } from '../compactions/summary-call.ts';
 import { resized, type Step } from './steps.ts';
 
 /**

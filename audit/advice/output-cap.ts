@@ -3,8 +3,9 @@ import type { Message } from '../../core/message.ts';
 import { priceUsage } from '../../core/pricing/prices.ts';
 import { whole } from '../../reports/format.ts';
 import { toolNameAt } from '../../strategies/cuts.ts';
+import { addTo } from '../money/totals.ts';
 import type { Settings } from './clients.ts';
-import { addTo, noSaving, type Option } from './saving.ts';
+import { noSaving, type Option } from './saving.ts';
 import { charactersIn, resized, type Step } from './steps.ts';
 import type { StepNeeds } from './threshold.ts';
 

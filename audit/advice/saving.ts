@@ -12,12 +12,6 @@ const LEAST = { usd: 0.01, share: 0.01 };
 
 export const noSaving = (): Saving => ({ usd: 0, low: 0, high: 0 });
 
-export function addTo(total: Saving, { usd, low, high }: Saving): void {
-  total.usd += usd;
-  total.low += low;
-  total.high += high;
-}
-
 export type Option = Pick<Advice, 'change' | 'setting' | 'caveat'> & { saving: Saving };
 
 /** Of options that exclude each other, the one that saves most at worst. None where that is nothing. */

@@ -3,9 +3,10 @@ import type { Need } from '../../core/records/needs.ts';
 import { PER_GAP, priceGap, STAY, sumGaps } from '../../providers/needs/gaps.ts';
 import { percent, whole } from '../../reports/format.ts';
 import type { Call, Sweep } from '../audit.ts';
+import { addTo } from '../money/totals.ts';
 import type { Settings } from './clients.ts';
 import { asRecorded, compactAt, median, type Replayed } from './compact-at.ts';
-import { addTo, noSaving, type Option, type Saving } from './saving.ts';
+import { noSaving, type Option, type Saving } from './saving.ts';
 import type { Step } from './steps.ts';
 
 const THRESHOLDS = [50, 70, 100, 130, 160, 200, 300, 400, 600, 800].map((size) => size * 1000);

@@ -1,5 +1,5 @@
 import type { Session } from '../../core/dataset.ts';
-import { type PriceSheet, priceUsage } from '../../core/pricing/prices.ts';
+import { LONG_TTL_SECONDS, type PriceSheet, priceUsage } from '../../core/pricing/prices.ts';
 import type { ClientEdit } from '../../core/records/recorded.ts';
 import { findInstructions } from '../../providers/instructions/find-instructions.ts';
 import { STAY } from '../../providers/needs/gaps.ts';
@@ -7,13 +7,7 @@ import { rereadingIn } from '../../providers/needs/rereading.ts';
 import type { Call, Compaction } from '../audit.ts';
 import { extendsContext } from '../money/calls.ts';
 import { reusedValues, textAfter } from './kept.ts';
-import {
-  LONG_TTL_SECONDS,
-  priceSummary,
-  resultTokens,
-  summaryTokens,
-  writesLong,
-} from './summary-call.ts';
+import { priceSummary, resultTokens, summaryTokens, writesLong } from './summary-call.ts';
 
 const LOST_SHOWN = { instructions: 2, all: 5 };
 

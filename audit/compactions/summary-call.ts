@@ -1,8 +1,6 @@
 import { type PriceSheet, priceUsage } from '../../core/pricing/prices.ts';
 import type { Call } from '../audit.ts';
 
-export const LONG_TTL_SECONDS = 3600;
-
 const counter =
   (charactersAToken: number) =>
   (text: string, sheet: PriceSheet | undefined): number =>

@@ -1,5 +1,6 @@
 import type { Session } from '../../core/dataset.ts';
 import { textOf } from '../../core/message.ts';
+import { LONG_TTL_SECONDS } from '../../core/pricing/prices.ts';
 import type { Call } from '../audit.ts';
 
 export type RewritePart = 'rewrite_after_pause' | 'rewrite_after_compaction' | 'other_rewrite';
@@ -7,7 +8,6 @@ export type RewritePart = 'rewrite_after_pause' | 'rewrite_after_compaction' | '
 /** The one cause that is no break: the context is meant to be new. */
 export const COMPACTED = 'a compaction';
 
-const LONG_TTL_SECONDS = 3600;
 /** Few enough that the opening messages are not undercounted. */
 const CHARACTERS_PER_TOKEN = 2.5;
 

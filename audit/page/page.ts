@@ -27,6 +27,8 @@ function periodOf({ sessions, since }: Audit): Part {
   return html`, started between ${time(first)} and ${time(last)}`;
 }
 
+const alarm = (text: Markup): Markup => html`<div class="alarms" role="note"><p>${text}</p></div>`;
+
 function opening(audit: Audit): Markup {
   const { totals, sessions, unpriced_models: models } = audit;
   const agents = sessions.filter(({ parent }) => parent !== null).length;
@@ -35,9 +37,9 @@ function opening(audit: Audit): Markup {
   return html`${soft('context-evals audit')}<h1>${headline(audit)}</h1>
 <p>${counted(totals.calls, 'call')} in ${counted(sessions.length - agents, 'session')}${agents > 0 && ` and ${counted(agents, 'sub-agent')}`}${periodOf(audit)}.</p>${totals.cost_usd > 0 && html`<p>On a subscription, this is not your bill.</p>`}
 ${soft(totals.calls > 0 && `Recorded tokens: ${whole(totals.cache_read_tokens)} cache reads, ${whole(totals.cache_write_tokens)} cache writes, ${whole(totals.input_tokens)} other input and ${whole(totals.output_tokens)} output.`)}
-${totals.unpriced_calls > 0 && html`<div class="alarms" role="note"><p><b>Unpriced: ${counted(totals.unpriced_calls, 'call')}.</b> No price is known${names.length > 0 && ` for ${names.join(', ')}`}. Such calls are not free, and every dollar figure here leaves them out.</p></div>`}
-${shortfalls(audit).map((text) => html`<div class="alarms" role="note"><p><b>The total is too low.</b> ${text}</p></div>`)}
-${audit.incomplete_files > 0 && html`<div class="alarms" role="note"><p><b>${counted(audit.incomplete_files, 'file')} could not be read whole,</b> so the totals may be short. See the <a href="#notes">notes</a>.</p></div>`}`;
+${totals.unpriced_calls > 0 && alarm(html`<b>Unpriced: ${counted(totals.unpriced_calls, 'call')}.</b> No price is known${names.length > 0 && ` for ${names.join(', ')}`}. Such calls are not free, and every dollar figure here leaves them out.`)}
+${shortfalls(audit).map((text) => alarm(html`<b>The total is too low.</b> ${text}`))}
+${audit.incomplete_files > 0 && alarm(html`<b>${counted(audit.incomplete_files, 'file')} could not be read whole,</b> so the totals may be short. See the <a href="#notes">notes</a>.`)}`;
 }
 
 function footer({ notes }: Audit): Markup {

@@ -2,9 +2,8 @@ import type { Session } from '../dataset.ts';
 import type { Message, Usage } from '../message.ts';
 import { countThinking } from '../tokens.ts';
 import type { PriceSheet } from './price-sheet.ts';
-import { findSheet, scaleFor } from './prices.ts';
+import { findSheet, LONG_TTL_SECONDS, scaleFor } from './prices.ts';
 
-const LONG_CACHE_SECONDS = 3600;
 /** Below this share of what was cached, or of the last prompt, the difference is more than framing or dropped thinking. */
 const NEARLY_ALL = 0.95;
 
@@ -33,7 +32,7 @@ export function withLongCache(sheet: PriceSheet, isLong = false): PriceSheet {
   if (!isLong || cache.rule !== 'anthropic' || rates.cacheWriteLong === undefined) return sheet;
   return {
     ...sheet,
-    cache: { ...cache, ttlSeconds: Math.max(cache.ttlSeconds ?? Infinity, LONG_CACHE_SECONDS) },
+    cache: { ...cache, ttlSeconds: Math.max(cache.ttlSeconds ?? Infinity, LONG_TTL_SECONDS) },
     rates: { ...rates, cacheWrite: rates.cacheWriteLong },
   };
 }

@@ -4,6 +4,9 @@ import { parseModelName } from './model-name.ts';
 import type { PriceSheet } from './price-sheet.ts';
 import { PRICE_TABLE, sheetNamed } from './price-table.ts';
 
+/** The lifetime that `cacheWriteLong` pays for. */
+export const LONG_TTL_SECONDS = 3600;
+
 export type { CacheRules, PriceSheet, Rates } from './price-sheet.ts';
 export { scaleFor };
 

@@ -8,7 +8,7 @@ const MOST_ROWS = 100;
 const FEW_BILLS = 3;
 
 /** How far the modelled figure is above the recorded one, as a share of it, on the calls that both cover. */
-export function errorsOf({ modelled, recorded, other }: Bill): {
+function errorsOf({ modelled, recorded, other }: Bill): {
   tokens: number;
   cost: number | null;
 } {
