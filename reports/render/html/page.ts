@@ -23,6 +23,7 @@ import { liveRows, questionRows } from '../tool-tables.ts';
 import { type Point, stepsOf, timelineChart, tradeOffChart } from './charts.ts';
 import { explorerData, probeGrid } from './explorer-data.ts';
 import { html, type Markup, meter, soft, table, trusted } from './markup.ts';
+import { recommendationPart } from './recommendation.ts';
 import { type Section, section, wholePage } from './shell.ts';
 
 const LEAD_TITLES = {
@@ -37,10 +38,9 @@ function bar(rate: Rate | null | undefined): Markup {
 }
 
 function opening(summary: Summary): Markup {
-  const { recommendation, alarms, prices } = summary;
+  const { alarms, prices } = summary;
   const sheets = prices.map(({ id, date }) => `${id} (${date})`).join(', ');
-  return html`${soft(`context-evals: ${summary.datasets.join(', ')}`)}<h1>${recommendation.text}</h1>
-${recommendation.caveats.map((text) => html`<p>${text}</p>`)}
+  return html`${soft(`context-evals: ${summary.datasets.join(', ')}`)}${recommendationPart(summary)}
 ${soft(`${describeRun(summary)}. ${sheets ? `Prices: ${sheets}.` : 'No price sheet.'}`)}${soft(!summary.languageModel && READER_NOTE)}
 ${alarms.length > 0 && html`<div class="alarms" role="note"><p><b>Alarms</b></p><ul>${alarms.map(({ text }) => html`<li>${text}</li>`)}</ul></div>`}`;
 }
