@@ -18,7 +18,11 @@ export function reportCommand(): Command {
       'write the reports of a saved run again, on other prices or for a constraint; or merge shards',
     )
     .argument('<run...>', "a run's folder, or the folders of its shards")
-    .option('--turns-per-day <n>', 'for the monthly bill (default: 1000)', positiveInteger)
+    .option(
+      '--turns-per-day <n>',
+      "for the 30-day bill (default: the logs' own pace)",
+      positiveInteger,
+    )
     .action(
       async (
         dirs: [string, ...string[]],

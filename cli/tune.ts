@@ -4,8 +4,8 @@ import { stringify } from 'yaml';
 import { InputError } from '../core/errors.ts';
 import { writeAtomically } from '../core/io/files.ts';
 import { isQuestion } from '../datasets/questions.ts';
+import { meets } from '../reports/decide/choose.ts';
 import { type Constraint, describePreset } from '../reports/decide/describe.ts';
-import { meets } from '../reports/decide/recommend.ts';
 import { wrap } from '../reports/format.ts';
 import { EXIT, isHealthy } from '../reports/gate/gate.ts';
 import { retrievalNotes } from '../reports/render/closing-table.ts';
@@ -34,9 +34,9 @@ const overflows = (preset: PresetSummary, { lead }: Summary): boolean =>
 
 function describeChoice(winner: string, { sessions }: Summary): string {
   if (winner === 'full_history')
-    return 'Full history wins: nothing that meets the constraint is cheaper.';
+    return 'Full history wins: nothing that meets the constraint is clearly cheaper.';
   if (winner === 'recency')
-    return 'Nothing beats plain recency: nothing that meets the constraint is cheaper.';
+    return 'Nothing beats plain recency: nothing that meets the constraint is clearly cheaper.';
   return `Chosen on ${sessions} sessions: ${winner}.`;
 }
 
@@ -83,8 +83,11 @@ async function tune(datasets: string[], options: Options): Promise<number> {
       { env, concurrency: options.maxConcurrency, quiet: true },
     );
     const run = exitCode === EXIT.healthy ? loadRun(out) : undefined;
-    if (run && isHealthy(run))
-      return summarise(run, sessionCosts(run.replays, run.manifest), options);
+    if (run && isHealthy(run)) {
+      // Each half is judged by itself, so it counts as a whole run.
+      const manifest = { ...run.manifest, shard: undefined };
+      return summarise({ ...run, manifest }, sessionCosts(run.replays, manifest), options);
+    }
     console.error(output);
     return undefined;
   };

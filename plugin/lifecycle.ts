@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
 import type { EvaluateResult, TestSuite } from 'promptfoo';
 import { InputError } from '../core/errors.ts';
+import type { Origin } from '../core/records/bundle.ts';
 import { loadPresetOrControl } from '../providers/controls/controls.ts';
 import { type Ask, PresetProvider } from '../providers/provider.ts';
 import { wrap } from '../reports/format.ts';
 import { EXIT } from '../reports/gate/gate.ts';
+import { originOf } from '../run/origin.ts';
 import type { Plan } from '../run/plan.ts';
 import { type Run, shown } from '../run/run.ts';
 import type { Preset } from '../strategies/strategy.ts';
@@ -12,6 +14,10 @@ import { overrule, ownVerdict, separate, takePassRule } from './shared-config.ts
 import { withWrittenPrompts } from './written-prompts.ts';
 
 const PROVIDER_ERROR = 2;
+
+/** promptfoo drops these before it loads any, and tells its hooks nothing. */
+const filtersProviders = (): boolean =>
+  process.argv.some((word) => /^--filter-(providers|targets)(=|$)/.test(word));
 
 /** Starts the run on promptfoo's suite. */
 export async function startRun(run: Run, suite: TestSuite): Promise<void> {
@@ -24,6 +30,7 @@ export async function startRun(run: Run, suite: TestSuite): Promise<void> {
       'Only your own tests ran: context-evals had no preset or no probe.',
     );
   const presets: Preset[] = [];
+  const origins: Origin[] = [];
   for (const { config, label, basePath } of providers) {
     const preset = await loadPresetOrControl(withWrittenPrompts({ label, config }, basePath), {
       label,
@@ -39,6 +46,7 @@ export async function startRun(run: Run, suite: TestSuite): Promise<void> {
       });
     }
     presets.push(preset);
+    origins.push(...originOf(preset, config, { label, baseDir: resolve(basePath) }));
   }
   const asks = await run.start(
     presets,
@@ -47,6 +55,7 @@ export async function startRun(run: Run, suite: TestSuite): Promise<void> {
       probe: metadata?.probe,
       type: metadata?.type,
     })),
+    { origins, filtered: filtersProviders() || undefined },
   );
   for (const [index, provider] of providers.entries()) provider.open(asks[index] as Ask);
   run.own = { hasTests: theirs > 0, ...takePassRule(suite) };

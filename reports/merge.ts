@@ -56,6 +56,7 @@ export function mergedManifest(dirs: readonly string[]): Manifest {
   return {
     ...first,
     shard: undefined,
+    filtered: manifests.find(({ filtered }) => filtered)?.filtered,
     finished: absent.length === 0 && manifests.every(({ finished }) => finished),
     datasets: union(manifests.map(({ datasets }) => datasets)),
     sessions,

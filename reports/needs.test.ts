@@ -204,14 +204,107 @@ describe('the recommendation on needs', () => {
       for (const { preset, trace } of run.replays)
         if (preset === 'full_history')
           trace.calls = trace.calls.map((call) => ({ ...call, prompt: 1, reply: 2 }));
-      return summaryOf(run).recommendation.text;
+      return summaryOf(run).recommendation.wouldChange.join();
     };
     // Full history's prompts cost $0.137 at a hit rate of 97% and $0.210 at 83%, and recency's $0.170.
     expect(textWith(3400, 'gpt-5.5')).toContain(
-      'gpt-5.5 hitting 97% of the time: at 83% the choice is recency.',
+      'if the cache hits 83% of the time in place of 97% or without prompt caching, the choice is recency',
     );
-    expect(textWith(9000, 'gpt-5.5')).not.toContain('depends');
-    expect(textWith(3400, 'gpt-6-luna')).not.toContain('depends');
+    expect(textWith(9000, 'gpt-5.5')).toContain('in place of 97%, no change');
+    expect(textWith(3400, 'gpt-6-luna')).not.toContain('cache hits');
+  });
+
+  it('says where pauses would change it, and what a smaller window leaves', () => {
+    const run = runOf({ full_history: { tokens: 12_800 }, recency: { tokens: 3400 } });
+    for (const { preset, trace } of run.replays)
+      if (preset === 'full_history')
+        trace.calls = trace.calls.map((call) => ({ ...call, prompt: 1, reply: 2 }));
+    run.manifest.prices.push(findSheet('deepseek-flash'));
+    const { preset, runnerUp, wouldChange } = summaryOf(run).recommendation;
+    expect([preset, runnerUp.preset]).toEqual(['full_history', 'recency']);
+    expect(wouldChange).toEqual([
+      'Pauses between turns, on claude-sonnet-5-5: at 10 minutes or at 120 minutes, the choice is recency.',
+      'Pauses between turns, on deepseek-flash: at 10 minutes or at 120 minutes, no change.',
+      'Prices: on deepseek-flash, no change; without prompt caching, the choice is recency.',
+      expect.stringMatching(/12,800 of 32,000 tokens.* is recency \(3,400\).* cannot tell/),
+    ]);
+  });
+
+  it('names a floor at which a cheaper preset is really chosen', () => {
+    const hybrid = { missed: [1], tokens: 20_000 };
+    expect(choose(hybrid).wouldChange.at(-1)).toMatch(/--min-recall 70%, the choice is recency/);
+    expect(choose(hybrid, { minRecall: 0.7 }).preset).toBe('recency');
+  });
+
+  it('advises no switch for a saving inside the error, which the logs may show to be larger', () => {
+    const among = (tokens, bills = []) => {
+      const run = runOf({ recency: {}, hybrid: { tokens } });
+      run.manifest.bills = bills;
+      return summaryOf(run).recommendation;
+    };
+    expect(among(4850)).toMatchObject({
+      preset: 'recency',
+      runnerUp: {
+        text: expect.stringContaining("3% less, which is inside the cost model's error"),
+      },
+    });
+    expect(among(4500).preset).toBe('hybrid');
+    const [modelled, recorded] = [1.2, 1].map((inputCostUsd) => ({ inputTokens: 1, inputCostUsd }));
+    expect(among(4500, [{ compactions: 0, modelled, recorded }]).preset).toBe('recency');
+  });
+
+  it('asks for the sessions that a narrow enough interval takes', () => {
+    const withFamilies = (count) => {
+      const run = runOf({ hybrid: {} });
+      for (const [index, session] of run.manifest.sessions.entries())
+        session.cluster = String(index % count);
+      return summaryOf(run).recommendation;
+    };
+    expect(withFamilies(1)).toMatchObject({
+      settled: false,
+      text: 'Too little data to recommend a preset: add about 7 more sessions.',
+    });
+    expect([7, 8].map((count) => withFamilies(count).moreSessions)).toEqual([1, null]);
+    expect(withFamilies(8)).toMatchObject({ settled: true, text: expect.stringMatching(/^Use/) });
+  });
+
+  it.each([
+    [{ shard: { index: 1, total: 2 } }, 'shard 1 of 2: merge'],
+    [{ finished: false }, 'an incomplete run'],
+    [{ filtered: true }, 'a filtered run'],
+  ])('is withheld for %j', (part, words) => {
+    const run = runOf({ hybrid: {} });
+    Object.assign(run.manifest, part);
+    expect(summaryOf(run).recommendation).toMatchObject({
+      settled: false,
+      shipping: null,
+      text: expect.stringContaining(`No recommendation from ${words}`),
+    });
+  });
+
+  it('names a preset that errors kept out, and a floor that is not proven', () => {
+    const erring = (id) => (id === 'a' ? { status: 'error' } : {});
+    const run = runOf({ full_history: erring, hybrid: { missed: [1] } });
+    const { text, caveats } = summaryOf(run, { minRecall: 0.9 }).recommendation;
+    expect(text).toMatch(/^Use hybrid, .* leaving aside full_history for errors/);
+    expect(caveats[0]).toContain('do not prove');
+  });
+
+  it("projects at the logs' own pace, and at none where a session has no times", () => {
+    const run = runOf({ hybrid: {} });
+    for (const [index, id] of IDS.entries())
+      run.conversations.set(id, [{ at: `2026-03-${index === 0 ? '01' : '15'}T09:00:00Z` }]);
+    const { presets, pace, recommendation } = summaryOf(run);
+    const [{ totalUsd, monthlyUsd }] = presets[0].costs;
+    expect([pace.days, pace.activeDays, monthlyUsd]).toEqual([15, 2, expect.closeTo(2 * totalUsd)]);
+    expect(recommendation.projection).toContain("the logs' own pace of 80 calls in 15 days");
+    expect(summaryOf(run, { turnsPerDay: 10 }).recommendation.projection).toContain(
+      '10 turns a day',
+    );
+    run.conversations.delete('a');
+    const untimed = summaryOf(run);
+    expect(untimed.turnsPerDay).toBe(1000);
+    expect(untimed.recommendation.projection).not.toContain('30 days');
   });
 
   it('holds served calls to the floor, and counts the price of misses', () => {

@@ -2,17 +2,16 @@ import type { Bill } from '../core/records/bill.ts';
 import { addSpend, type Mode, RUN_VERSION } from '../core/records/bundle.ts';
 import { isBundled } from '../datasets/load.ts';
 import { type Alarm, alarmsOf } from './decide/alarms.ts';
-import type { Constraint, Lead } from './decide/describe.ts';
-import { hitRateDoubt } from './decide/hit-rate.ts';
-import { type Recommendation, recommend } from './decide/recommend.ts';
+import type { Constraint, Lead, Recommendation } from './decide/describe.ts';
+import { type Pace, paceOf } from './decide/projection.ts';
+import { recommend } from './decide/recommend.ts';
 import { headlineOf, type SavedRun } from './saved-run.ts';
 import { type Agreement, agreementsOf } from './stats/agreement.ts';
-import { compare } from './stats/compare.ts';
 import { comparisonOf } from './stats/compared-cost.ts';
-import { type PresetSummary, presetSummaries, TURNS_PER_DAY } from './stats/preset-summary.ts';
+import { type PresetSummary, presetSummaries } from './stats/preset-summary.ts';
 import { sum } from './stats/rate.ts';
-import { compareServed, needsLead } from './stats/served.ts';
-import { type SessionCost, sessionCosts } from './stats/session-cost.ts';
+import { needsLead } from './stats/served.ts';
+import type { SessionCost } from './stats/session-cost.ts';
 
 export interface Summary {
   version: typeof RUN_VERSION;
@@ -37,6 +36,7 @@ export interface Summary {
   /** What this run paid, which has nothing to do with the modelled costs. Null where unknown. */
   spentUsd: number | null;
   turnsPerDay: number;
+  pace: Pace;
   recommendation: Recommendation;
   presets: PresetSummary[];
   /** Modelled beside recorded, for each session that has usage. */
@@ -60,25 +60,14 @@ function noNeedsNote({ manifest, replays, cells }: SavedRun): string[] {
 export function summarise(
   run: SavedRun,
   costs: readonly SessionCost[],
-  { turnsPerDay = TURNS_PER_DAY, ...constraint }: SummaryOptions = {},
+  { turnsPerDay, ...constraint }: SummaryOptions = {},
 ): Summary {
-  const presets = presetSummaries(run, costs, turnsPerDay);
+  const pace = paceOf(run, turnsPerDay);
+  const presets = presetSummaries(run, costs, pace.turnsPerDay);
   const headline = headlineOf(run.manifest);
   const lead = needsLead(run.manifest) ? 'served' : headline;
   const { model, mode, window, datasets, sessions, trials, prices, notes } = run.manifest;
   const conversations = sessions.filter(({ question }) => !question);
-  const whole = run.missing === 0 && run.manifest.finished && !run.manifest.shard;
-  const choose = (among: PresetSummary[]): Recommendation =>
-    recommend({ presets: among, headline: lead, whole }, constraint, (a, b) =>
-      (lead === 'served' ? compareServed : compare)(run, a, b),
-    );
-  const recommendation = choose(presets);
-  const doubt = hitRateDoubt(
-    run,
-    recommendation.preset,
-    (other) => choose(presetSummaries(other, sessionCosts(other.replays, other.manifest))).preset,
-  );
-  if (doubt) recommendation.text += ` ${doubt}`;
   return {
     version: RUN_VERSION,
     model,
@@ -99,8 +88,9 @@ export function summarise(
       (total, { spentUsd }) => addSpend(total, spentUsd),
       0,
     ),
-    turnsPerDay,
-    recommendation,
+    turnsPerDay: pace.turnsPerDay,
+    pace,
+    recommendation: recommend(run, { presets, lead, constraint, pace }),
     presets,
     bills: run.manifest.bills ?? [],
     agreements: agreementsOf(run.cells),

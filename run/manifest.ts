@@ -4,7 +4,7 @@ import { isQuestion } from '../datasets/questions.ts';
 import { billOf } from '../providers/replay/bill.ts';
 import { type CellKey, NEEDS } from '../providers/trial.ts';
 import type { Preset } from '../strategies/strategy.ts';
-import { isNeedy } from './needy.ts';
+import { hasNeedsRow, isNeedy } from './needy.ts';
 import type { Plan } from './plan.ts';
 import { fingerprintOf } from './sessions.ts';
 
@@ -33,22 +33,40 @@ export const needsRowsIn = (keys: readonly Partial<CellKey>[]): Set<string | und
 
 /** `keys` are the cells to run: promptfoo's filters may have left only some. */
 export function manifestOf(
-  { run, judge, sessions, own, datasets, prices, notes, settings, shard, clusters, edition }: Plan,
+  {
+    run,
+    judge,
+    sessions,
+    own,
+    datasets,
+    prices,
+    notes,
+    settings,
+    shard,
+    clusters,
+    edition,
+    tokensOf,
+  }: Plan,
   keys: readonly Partial<CellKey>[],
   presets: Preset[],
 ): Manifest {
   const asked = new Set(keys.map((key) => JSON.stringify([key.session, key.probe])));
   const rows = needsRowsIn(keys);
+  const isWhole = (session: Session): boolean =>
+    session.probes.every(({ id }) => asked.has(JSON.stringify([session.id, id]))) &&
+    (rows.has(session.id) || !hasNeedsRow({ run, own }, session));
   return {
     version: RUN_VERSION,
     startedAt: new Date().toISOString(),
     finished: false,
     shard,
+    ...(![...sessions.values()].every(isWhole) && { filtered: true }),
     datasets,
     model: run.model.id,
     judge: judge?.id,
     mode: run.mode,
     window: run.window,
+    tokensOf,
     edition,
     prices,
     trials: settings.repeat ?? 1,

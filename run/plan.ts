@@ -38,6 +38,7 @@ export interface Plan {
   shard?: Manifest['shard'];
   prices: PriceSheet[];
   edition?: Manifest['edition'];
+  tokensOf?: Manifest['tokensOf'];
   notes: string[];
 }
 
@@ -137,6 +138,7 @@ export async function makePlan(
     clusters: clustersOf(all),
     ...shardOf(sessions, settings.shard),
     prices,
+    tokensOf: log.scale && log.sheet?.id,
     edition: hasEdition && !legacy ? EDITION : undefined,
     notes,
   };

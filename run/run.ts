@@ -61,9 +61,13 @@ export class Run {
   }
 
   /** Claims the folder. Gives, for each preset, the function that answers its cells. */
-  async start(presets: Preset[], keys: Partial<CellKey>[]): Promise<Ask[]> {
+  async start(
+    presets: Preset[],
+    keys: Partial<CellKey>[],
+    known: Pick<Manifest, 'origins' | 'filtered'>,
+  ): Promise<Ask[]> {
     const plan = this.plan as Plan;
-    const manifest = manifestOf(plan, keys, presets);
+    const manifest = { ...known, ...manifestOf(plan, keys, presets) };
     if (presets.length === 0 || manifest.sessions.length === 0) {
       const cause = `there is no ${presets.length === 0 ? 'preset' : 'probe'} to run.`;
       const remedy = 'Check its providers, and any --filter option.';

@@ -67,7 +67,7 @@ it('merged shards give the summary of one run, which can be repriced and gated',
   );
   const [cost] = json('both/summary.json').presets[0].costs;
   expect(cost.monthlyUsd).toBeCloseTo(cost.perTurnUsd * 300, 10);
-  expect(read('both/analysis.md')).toContain('the cheapest with kept of at least 30%');
+  expect(read('both/analysis.md')).toContain('leads, with kept of at least 30%');
 });
 
 it("gates a model's run by a paired test, with inconclusive as a third verdict", async () => {
@@ -178,7 +178,7 @@ it.skipIf(!CHROMIUM)(
     const { dir } = await whole();
     const { page, noise } = await open(join(dir, 'one/report.html'), { width: 390 });
     expect(await accessibilityFaults(page)).toEqual([]);
-    expect(await page.textContent('h1')).toMatch(/^Use full_history: it keeps 100% of 9 facts/);
+    expect(await page.textContent('h1')).toMatch(/^Too little data to recommend a preset/);
     expect(await page.locator('svg[role=img]').count()).toBe(8);
 
     await page.locator('button.miss').first().click();

@@ -18,5 +18,8 @@ export const SCALES = {
 /** How much of what its rules allow a best-effort cache gave. */
 export const HIT_RATES = { gemini: 0.91, gptBefore56: 0.97 };
 
+/** The median error of a held-out log's input cost, knowing only its first call's usage. */
+export const COST_ERROR = 0.054;
+
 /** The lowest and the highest hit rate of a single log. */
 export const HIT_RATE_RANGE = [0.83, 0.98];

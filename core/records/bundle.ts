@@ -122,6 +122,13 @@ export interface Replay {
   spentUsd: number | null;
 }
 
+/** The file that a preset came from, from where the run was started, or why the runtime cannot ship it. */
+export interface Origin {
+  preset: string;
+  file?: string;
+  refusal?: string;
+}
+
 /** What a run set out to do. Written before its first cell. */
 export interface Manifest {
   version: typeof RUN_VERSION;
@@ -129,11 +136,16 @@ export interface Manifest {
   finished: boolean;
   /** `whole` identifies all the sessions, of which this run took every `total`th. */
   shard?: { index: number; total: number; whole: string };
+  /** promptfoo's filters left out some of its cells or presets. */
+  filtered?: boolean;
   datasets: string[];
   model: string;
   judge?: string;
   mode: Mode;
   window: number;
+  /** The logs' model, where an offline run counts the window in its tokens. */
+  tokensOf?: string;
+  origins?: Origin[];
   /** Set where the run read a log or planted facts, which the first release did otherwise. */
   edition?: number;
   prices: PriceSheet[];

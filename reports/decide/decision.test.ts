@@ -4,7 +4,7 @@ import { findSheet } from '../../core/pricing/prices.ts';
 import { toolTurns } from '../../test/support/conversations.ts';
 import { play } from '../../test/support/harness.ts';
 import { frontier } from '../render/html/charts.ts';
-import { recommend } from './recommend.ts';
+import { choose } from './choose.ts';
 import { economicsOf } from './repricing.ts';
 
 describe('repricing', () => {
@@ -37,7 +37,7 @@ describe('repricing', () => {
   });
 });
 
-describe('the recommendation', () => {
+describe('the choice', () => {
   const preset = (name, value, perTurnUsd, rest = {}) => ({
     name,
     builtIn: name,
@@ -60,11 +60,8 @@ describe('the recommendation', () => {
     preset('no saving', 1, 0.05, { peakContext: 8000 }),
     preset('window', 0.92, 0.01),
   ];
-  const choose = (constraint, verdict = 'worse') =>
-    recommend({ presets, headline: 'kept', whole: true }, constraint, () => ({
-      verdict,
-      moreSessions: 12,
-    }));
+  const chosen = (among, constraint) =>
+    choose({ presets: among, lead: 'kept', constraint, costError: 0.05 })?.name ?? null;
 
   it.each([
     [{}, 'full_history'],
@@ -75,24 +72,23 @@ describe('the recommendation', () => {
   ])(
     'for %j is %s, never the control, an overflow or the reader’s summaries',
     (constraint, name) => {
-      expect(choose(constraint).preset).toBe(name);
+      expect(chosen(presets, constraint)).toBe(name);
     },
   );
 
-  it('names a preset that errors kept out of the choice', () => {
-    const erred = { statuses: { error: 1 } };
-    const some = [
-      preset('full_history', 1, 0.05, erred),
-      preset('no_history', 0, 0.001, erred),
-      preset('window', 0.4, 0.01),
-    ];
-    const { text } = recommend({ presets: some, headline: 'kept', whole: true }, {}, () => null);
-    expect(text).toMatch(/^Use window, leaving aside full_history for errors: it keeps 40%/);
+  it.each([
+    [0.96, 1, {}, 'full_history'],
+    [0.94, 1, {}, 'edit'],
+    [0.96, 0.92, { minRecall: 0.9 }, 'full_history'],
+    [0.94, 0.92, { minRecall: 0.9 }, 'edit'],
+  ])('at %d of the cost, keeping %d, for %j, is %s', (cost, kept, constraint, name) => {
+    const two = [preset('full_history', 1, 1), preset('edit', kept, cost)];
+    expect(chosen(two, constraint)).toBe(name);
   });
 
-  it('says how sure it is', () => {
-    expect(choose({ minRecall: 0.9 }).caveats[0]).toContain('do not prove');
-    expect(choose({}, 'too close to call').caveats[0]).toMatch(/^window .* about 12 more sessions/);
+  it('gives up no facts for a saving inside the error', () => {
+    const two = [preset('careful', 0.99, 1), preset('lossy', 0.91, 0.98)];
+    expect(chosen(two, { minRecall: 0.9 })).toBe('careful');
   });
 });
 

@@ -14,6 +14,70 @@ export interface Constraint {
   maxContext?: number;
 }
 
+/** How to put a preset in an agent. Without `code`, the notes say why there is none. */
+export interface Shipping {
+  /** To run first, in the folder where the run was started. */
+  command: string | null;
+  code: string | null;
+  notes: string[];
+}
+
+export interface Recommendation {
+  /** Unless `settled`, it is only the one that leads so far. */
+  preset: string | null;
+  /** The run is whole, and the preset's interval is narrow enough to act on. */
+  settled: boolean;
+  /** One sentence. */
+  text: string;
+  /** Where the interval is too wide: about how many would narrow it enough. */
+  moreSessions: number | null;
+  reason: string | null;
+  /** How sure it is. */
+  caveats: string[];
+  runnerUp: { preset: string; text: string } | null;
+  wouldChange: string[];
+  projection: string | null;
+  shipping: Shipping | null;
+}
+
+/** One answer under the recommendation's sentence. `code` must be shown unwrapped. */
+export interface Answer {
+  title: string;
+  text: string;
+  items?: string[];
+  code?: { language: 'sh' | 'js'; source: string }[];
+}
+
+/** What follows the recommendation's sentence, in one wording for the terminal, analysis.md and the page. */
+export function describeRecommendation(recommendation: Recommendation): Answer[] {
+  const { settled, reason, runnerUp, caveats, wouldChange, projection, shipping } = recommendation;
+  const answers: Answer[] = [
+    { title: settled ? 'Why' : 'So far', text: reason ?? '' },
+    { title: 'Runner-up', text: runnerUp?.text ?? '' },
+    { title: 'How sure', text: caveats.join(' ') },
+    { title: 'Its cost', text: projection ?? '' },
+    { title: 'What would change it', text: '', items: wouldChange },
+    {
+      title: settled ? 'To use it' : 'To try it',
+      text: shipping?.notes.join(' ') ?? '',
+      code: [
+        ...(shipping?.command ? [{ language: 'sh' as const, source: shipping.command }] : []),
+        ...(shipping?.code ? [{ language: 'js' as const, source: shipping.code }] : []),
+      ],
+    },
+  ];
+  return answers.filter(({ text, items }) => text || items?.length);
+}
+
+export const VERBS: Record<Lead, string> = { served: 'serves', kept: 'keeps', recall: 'recalls' };
+
+/** `saving` is a share of the other's cost, and negative where it costs more. */
+export function describeSaving(saving: number): string {
+  if (saving === 0) return 'costs the same';
+  if (saving <= -1) return `costs ${(1 - saving).toFixed(1)} times as much`;
+  return `costs ${percent(Math.abs(saving))} ${saving > 0 ? 'less' : 'more'}`;
+}
+
 /** A turn's cost on the first price sheet, with what probes add and, where needs lead, the price of misses. */
 export function costOf({ costs: [cost] }: PresetSummary, lead: Lead): number | null {
   const usd = lead === 'served' ? cost?.ranked?.withMisses?.perTurnUsd : cost?.perTurnUsd;
@@ -51,11 +115,9 @@ function describePrice(preset: PresetSummary, lead: Lead): string {
 
 export function describePreset(preset: PresetSummary, lead: Lead): string {
   const rate = preset[lead];
-  const figure =
-    lead === 'served'
-      ? `serves ${rateText(rate)} of ${counted(rate?.n ?? 0, 'call')} with needs`
-      : `${lead === 'kept' ? 'keeps' : 'recalls'} ${rateText(rate)} of ${counted(rate?.n ?? 0, 'fact')}`;
-  return `${figure} (95% interval ${intervalText(rate)}) ${describePrice(preset, lead)}`;
+  const n = rate?.n ?? 0;
+  const all = lead === 'served' ? `${counted(n, 'call')} with needs` : counted(n, 'fact');
+  return `${VERBS[lead]} ${rateText(rate)} of ${all} (95% interval ${intervalText(rate)}) ${describePrice(preset, lead)}`;
 }
 
 export function closeCall({ moreSessions }: Difference): string {

@@ -1,7 +1,22 @@
 import { counted } from '../../core/counted.ts';
+import { COST_ERROR } from '../../core/pricing/fitted.ts';
+import { intervalText } from '../format.ts';
+import type { SavedRun } from '../saved-run.ts';
+import { medianError } from '../stats/bills.ts';
+import { compare } from '../stats/compare.ts';
 import type { Difference } from '../stats/paired.ts';
 import { isIdle, type PresetSummary } from '../stats/preset-summary.ts';
-import { isControl } from '../stats/served.ts';
+import { compareServed } from '../stats/served.ts';
+import {
+  bestFirst,
+  CLEAR_LEAD,
+  candidatesOf,
+  choose,
+  type Field,
+  isRival,
+  qualifiedIn,
+  savingOf,
+} from './choose.ts';
 import {
   type Constraint,
   closeCall,
@@ -9,187 +24,214 @@ import {
   describeConstraint,
   describeDifference,
   describePreset,
+  describeSaving,
   type Lead,
+  type Recommendation,
+  VERBS,
 } from './describe.ts';
-
-export interface Recommendation {
-  preset: string | null;
-  /** One sentence. */
-  text: string;
-  /** How sure it is. */
-  caveats: string[];
-}
-
-/** `whole` is false for a shard, or a run that did not finish. */
-interface Figures {
-  presets: PresetSummary[];
-  headline: Lead;
-  whole: boolean;
-}
+import { partOnly, sessionsWanted, WIDEST_INTERVAL } from './evidence.ts';
+import { type Pace, projectionOf } from './projection.ts';
+import { shippingOf } from './shipping.ts';
+import { type Choice, whatWouldChange } from './what-if.ts';
 
 const NO_CANDIDATE =
   'No preset can be recommended: each overflowed, had errors, is incomplete, scored 0% or used the offline reader for its summaries.';
 const NO_COST =
   'This run has no session cost to hold to a limit: that needs a price sheet, and a mode other than once.';
-
 const NO_MEASURE =
   'No preset can be recommended: these sessions have no needs and no facts to score. Add probes, or plant some with `context-evals import --plant`.';
-/** A lead over recency that is worth paying for, even on too few sessions to prove it. */
-const CLEAR_LEAD = 0.05;
 
-/** Not a control, nor one whose figures are missing, borrowed or the reader's own. */
-function isCandidate(preset: PresetSummary, { presets, headline }: Figures): boolean {
-  const { builtIn, readerSummaries, statuses, stopped } = preset;
-  const duplicate = isIdle(preset) && presets.some((other) => other.builtIn === 'full_history');
-  const faulty =
-    headline === 'served'
-      ? !preset.fits || preset.faults || statuses.invalid
-      : statuses.error || statuses.invalid || statuses.overflow || stopped;
-  return (
-    builtIn !== 'no_history' &&
-    !isControl(preset) &&
-    !readerSummaries &&
-    !duplicate &&
-    !faulty &&
-    preset.complete &&
-    (preset[headline]?.atMost ?? 0) > 0
-  );
+const withheld = (text: string, rest?: Partial<Recommendation>): Recommendation => ({
+  preset: null,
+  settled: false,
+  text,
+  moreSessions: null,
+  reason: null,
+  caveats: [],
+  runnerUp: null,
+  wouldChange: [],
+  projection: null,
+  shipping: null,
+  ...rest,
+});
+
+const namesOf = (presets: PresetSummary[]): string => presets.map(({ name }) => name).join(' and ');
+const errorText = ({ costError }: Field): string =>
+  `the cost model's error of ${(costError * 100).toFixed(1)}%`;
+
+function describeCost(preset: PresetSummary, reference: PresetSummary, field: Field): string {
+  const saving = savingOf(preset, reference, field.lead);
+  if (saving === null) return '';
+  const within = saving !== 0 && Math.abs(saving) <= field.costError;
+  return ` Against ${reference.name}, it ${describeSaving(saving)}${within ? `, which is inside ${errorText(field)}` : ''}.`;
 }
 
-export function meets(
-  preset: PresetSummary,
-  { minRecall = 0, maxCost, maxContext }: Constraint,
-  headline: Lead,
-): boolean {
-  const affordable =
-    maxCost === undefined || (costOf(preset, headline) ?? Number.POSITIVE_INFINITY) <= maxCost;
-  return (
-    (preset[headline]?.value ?? 0) >= minRecall &&
-    affordable &&
-    preset.peakContext <= (maxContext ?? Number.POSITIVE_INFINITY)
-  );
-}
-
-/** An edit that saves nothing loses to full history. Where there is no price, the smaller comes first. */
-function costOrder(a: PresetSummary, b: PresetSummary, lead: Lead): number {
-  const [first, second] = [costOf(a, lead), costOf(b, lead)];
-  if (first === null || second === null)
-    return Number(first === null) - Number(second === null) || a.peakContext - b.peakContext;
-  const edits = ({ builtIn }: PresetSummary): number => Number(builtIn !== 'full_history');
-  return first - second || edits(a) - edits(b) || a.peakContext - b.peakContext;
-}
-
-/** Under a floor, by costing less. Without one, by serving clearly more, or as much for less. */
-function beats(preset: PresetSummary, recency: PresetSummary, { minRecall }: Constraint): boolean {
-  const [own, bar] = [costOf(preset, 'served'), costOf(recency, 'served')];
-  // A summariser with no price may cost anything, however small the requests are.
-  const smaller =
-    preset.peakContext < recency.peakContext && !(bar !== null && preset.costs[0]?.unpriced);
-  const cheaper = own === null || bar === null ? smaller : own < bar;
-  const { value = 0, verdict } = preset.needs?.againstRecency ?? {};
-  if (minRecall !== undefined) return cheaper;
-  return verdict === 'better' || value >= CLEAR_LEAD || (value >= 0 && cheaper);
-}
-
-/** With a floor on recall, the cheapest that meets it. Without one, the best recall, and of equals the cheapest. */
-export function recommend(
-  figures: Figures,
-  constraint: Constraint,
-  compare: (preset: string, reference: string) => Difference | null,
-): Recommendation {
-  const { headline } = figures;
-  const value = (preset: PresetSummary): number => preset[headline]?.value ?? 0;
-  const candidates = figures.presets.filter((preset) => isCandidate(preset, figures));
-  const byCost = (a: PresetSummary, b: PresetSummary): number => costOrder(a, b, headline);
-  const byRecall = (a: PresetSummary, b: PresetSummary): number =>
-    value(b) - value(a) || byCost(a, b);
-  const qualified = candidates.filter((preset) => meets(preset, constraint, headline));
-  const bar = qualified.find(({ builtIn }) => headline === 'served' && builtIn === 'recency');
-  const ahead = qualified.filter(
-    (preset) => !bar || (preset !== bar && beats(preset, bar, constraint)),
-  );
-  const [best = bar] = ahead.toSorted(
-    constraint.minRecall === undefined ? byRecall : (a, b) => byCost(a, b) || byRecall(a, b),
-  );
-  const wanted = describeConstraint(constraint, headline);
-  const priced = candidates.some((preset) => costOf(preset, headline) !== null);
-  const healthy = figures.presets.every(
+function whyNone(field: Field): Recommendation {
+  const { presets, lead, constraint } = field;
+  const healthy = presets.every(
     ({ complete, faults, statuses }) => complete && !faults && !statuses.error && !statuses.invalid,
   );
-  if (healthy && figures.presets.every((preset) => !preset[headline]))
-    return { preset: null, text: NO_MEASURE, caveats: [] };
-  if (candidates.length === 0) return { preset: null, text: NO_CANDIDATE, caveats: [] };
-  if (constraint.maxCost !== undefined && !priced)
-    return { preset: null, text: NO_COST, caveats: [] };
-  if (!best) {
-    const nearest = candidates.toSorted(byRecall)[0] as PresetSummary;
-    const caveat = `The best, ${nearest.name}, ${describePreset(nearest, headline)}.`;
-    return { preset: null, text: `No preset gives ${wanted}.`, caveats: [caveat] };
-  }
+  if (healthy && presets.every((preset) => !preset[lead])) return withheld(NO_MEASURE);
+  const candidates = bestFirst(candidatesOf(field), lead);
+  const [nearest] = candidates;
+  if (!nearest) return withheld(NO_CANDIDATE);
+  if (constraint.maxCost !== undefined && candidates.every((one) => costOf(one, lead) === null))
+    return withheld(NO_COST);
+  const more = nearest[lead] && sessionsWanted(nearest[lead]);
+  const thin = more ? `, on too little data: add about ${counted(more, 'more session')}` : '';
+  return withheld(`No preset gives ${describeConstraint(constraint, lead)}${thin}.`, {
+    moreSessions: more || null,
+    caveats: [`The best, ${nearest.name}, ${describePreset(nearest, lead)}.`],
+  });
+}
 
-  const caveats = figures.whole ? [] : ['This is only part of a run.'];
-  if ((best[headline]?.interval[0] ?? 0) < (constraint.minRecall ?? 0)) {
-    caveats.push(
-      'Its interval reaches below that floor, so these sessions do not prove that it meets it.',
-    );
-  }
-  const [rival] = qualified
-    .filter(
-      (other) =>
-        priced &&
-        byCost(other, best) < 0 &&
-        compare(other.name, best.name)?.verdict === 'too close to call',
-    )
-    .sort(byRecall);
-  const difference = rival && compare(rival.name, best.name);
-  if (rival && difference) {
-    caveats.push(
-      `${rival.name} ${describePreset(rival, headline)}, which is too close to call: ${closeCall(difference)}.`,
-    );
-  }
-  const [top] = qualified.toSorted(byRecall);
-  if (
-    best === bar &&
-    constraint.minRecall === undefined &&
-    top?.needs?.againstRecency &&
-    value(top) > value(best)
-  )
-    caveats.push(
-      `${top.name} serves a little more, for no less: ${describeDifference(top.needs.againstRecency)}.`,
-    );
-  if (!priced)
-    caveats.push(
-      'There is no session cost here, and with prompt caching the smaller preset is often the dearer.',
-    );
-  if (headline === 'served')
-    caveats.push(
-      'Served counts text reused word for word, and a miss is a cost: the agent fetches it again.',
-    );
-  if (best.overflows)
-    caveats.push(
-      `It overflows in ${counted(best.overflows, 'session')} that no preset here can fit.`,
-    );
-  if (headline === 'kept')
-    caveats.push(
-      'No model was asked, so this says what would reach one, not what it would recall.',
-    );
+const isBar = (preset: PresetSummary, { lead }: Field): boolean =>
+  lead === 'served' && preset.builtIn === 'recency';
+
+function verdictOn({ field, best }: Choice): string {
+  const { presets, lead, constraint } = field;
+  const wanted = describeConstraint(constraint, lead);
   const why =
     constraint.minRecall === undefined
       ? wanted && `, the best with ${wanted}`
-      : `, the ${priced ? 'cheapest' : 'smallest'} with ${wanted}`;
+      : `, the ${costOf(best, lead) === null ? 'smallest' : 'cheapest'} with ${wanted}`;
+  const undercut = qualifiedIn(field).some((other) => (savingOf(other, best, lead) ?? 0) > 0);
+  const near = undercut && constraint.minRecall !== undefined ? `, within ${errorText(field)}` : '';
   // An error is the run's fault, not the preset's, so one that had any may be the better choice.
-  const erred = figures.presets
-    .filter((other) => (headline === 'served' ? other.faults : other.statuses.error))
-    .filter((other) => other.builtIn !== 'no_history' && !isControl(other))
-    .map(({ name }) => name);
-  const aside = erred.length > 0 ? `, leaving aside ${erred.join(' and ')} for errors` : '';
-  const barred = figures.presets.some((other) => other.builtIn === 'recency' && !isIdle(other));
-  const lead = headline === 'served' && barred && best.needs?.againstRecency;
-  const against = lead ? `; against recency, ${describeDifference(lead)}` : '';
-  const verdict =
-    best === bar
-      ? `Nothing here beats plain recency${wanted && ` for ${wanted}`}`
-      : `Use ${best.name}${why}`;
-  const text = `${verdict}${aside}: it ${describePreset(best, headline)}${against}.`;
-  return { preset: best.name, text, caveats };
+  const erred = presets.filter(
+    (other) => isRival(other) && (lead === 'served' ? other.faults : other.statuses.error),
+  );
+  const aside = erred.length > 0 ? `, leaving aside ${namesOf(erred)} for errors` : '';
+  const barred = presets.some((other) => isBar(other, field) && !isIdle(other));
+  const difference = barred && best.needs?.againstRecency;
+  const against = difference ? `; against recency, ${describeDifference(difference)}` : '';
+  const verdict = isBar(best, field)
+    ? `Nothing here beats plain recency${wanted && ` for ${wanted}`}`
+    : `Use ${best.name}${why}${near}`;
+  return `${verdict}${aside}: it ${describePreset(best, lead)}${against}.`;
+}
+
+/** The rule that picked it, as it applied here. */
+function ruleFor({ field, best }: Choice): string {
+  const { lead, constraint } = field;
+  const others = qualifiedIn(field).filter((other) => other !== best);
+  if (others.length === 0) return 'No other preset here qualifies.';
+  const verb = VERBS[lead];
+  const noCheaper =
+    costOf(best, lead) === null
+      ? 'has smaller requests'
+      : `is cheaper by more than ${errorText(field)}`;
+  if (constraint.minRecall !== undefined) return `No preset that meets the floor ${noCheaper}.`;
+  const value = best[lead]?.value ?? 0;
+  if (others.some((other) => (other[lead]?.value ?? 0) > value))
+    return `What serves more leads recency by under ${CLEAR_LEAD * 100} points, which may be chance, and saves nothing certain.`;
+  return others.some((other) => other[lead]?.value === value)
+    ? `No candidate ${verb} more, and none that ${verb} as much ${noCheaper}.`
+    : `It ${verb} more than any other candidate.`;
+}
+
+function reasonFor(choice: Choice): string {
+  const { field, best, runnerUp } = choice;
+  const full = field.presets.find(({ builtIn }) => builtIn === 'full_history');
+  if (!full || full === best || full === runnerUp) return ruleFor(choice);
+  const cost = full.overflows
+    ? ` ${full.name} overflows in ${counted(full.overflows, 'session')}.`
+    : describeCost(best, full, field);
+  return ruleFor(choice) + cost;
+}
+
+function caveatsOf({ field, best }: Choice): string[] {
+  const { presets, lead, constraint } = field;
+  const unjudged = presets.filter((preset) => isRival(preset) && preset.readerSummaries);
+  const caveats = [
+    (best[lead]?.interval[0] ?? 0) < (constraint.minRecall ?? 0) &&
+      'Its interval reaches below that floor, so these sessions do not prove that it meets it.',
+    costOf(best, lead) === null &&
+      'There is no session cost here, and with prompt caching the smaller preset is often the dearer.',
+    lead === 'served' &&
+      'Served counts text reused word for word, and a miss is a cost: the agent fetches it again.',
+    best.overflows > 0 &&
+      `It overflows in ${counted(best.overflows, 'session')} that no preset here can fit.`,
+    lead === 'kept' &&
+      'No model was asked, so this says what would reach one, not what it would recall.',
+    unjudged.length > 0 && `Without a model to write summaries, ${namesOf(unjudged)} had no part.`,
+  ];
+  return caveats.filter((caveat) => caveat !== false);
+}
+
+type Against = (other: PresetSummary) => Difference | null;
+
+/** A cheaper preset that the run cannot tell from the best, or else the choice without the best. */
+function runnerUpTo(
+  best: PresetSummary,
+  field: Field,
+  against: Against,
+): PresetSummary | undefined {
+  const others = qualifiedIn(field).filter((other) => other !== best);
+  const close = bestFirst(others, field.lead).find(
+    (other) =>
+      (savingOf(other, best, field.lead) ?? 0) > field.costError &&
+      against(other)?.verdict === 'too close to call',
+  );
+  return close ?? choose(field, others);
+}
+
+function describeRunnerUp(other: PresetSummary, { field, best }: Choice, against: Against): string {
+  const difference = against(other);
+  const open = difference?.verdict === 'too close to call' ? `: ${closeCall(difference)}` : '';
+  const gap = difference ? ` That is ${describeDifference(difference)}${open}.` : '';
+  return `${other.name} ${describePreset(other, field.lead)}.${gap}${describeCost(other, best, field)}`;
+}
+
+/** What to use, why, how sure that is and how to ship it, or else what data that would take. */
+export function recommend(
+  run: SavedRun,
+  { pace, ...given }: { presets: PresetSummary[]; lead: Lead; constraint: Constraint; pace: Pace },
+): Recommendation {
+  const costError = Math.max(COST_ERROR, medianError(run.manifest.bills ?? [], 'cost') ?? 0);
+  const field = { ...given, costError };
+  const { lead } = field;
+  const best = choose(field);
+  const [part, remedy] = partOnly(run) ?? [];
+  if (part) {
+    // A filter such as --filter-failing picks cells by their results, so not even a leader is fair.
+    const preset = (!run.manifest.filtered && best?.name) || null;
+    return withheld(`No recommendation from ${part}: ${remedy}.`, { preset });
+  }
+  const rate = best?.[lead];
+  if (!best || !rate) return whyNone(field);
+
+  const against: Against = ({ name }) =>
+    (lead === 'served' ? compareServed : compare)(run, name, best.name);
+  const runnerUp = runnerUpTo(best, field, against);
+  const choice = { field, best, runnerUp };
+  const more = sessionsWanted(rate);
+  const caveats = caveatsOf(choice);
+  const recommendation: Recommendation = {
+    preset: best.name,
+    settled: true,
+    text: verdictOn(choice),
+    moreSessions: null,
+    reason: reasonFor(choice),
+    caveats,
+    runnerUp: runnerUp
+      ? { preset: runnerUp.name, text: describeRunnerUp(runnerUp, choice, against) }
+      : null,
+    wouldChange: whatWouldChange(choice, run),
+    projection: projectionOf(best, { ...field, pace }),
+    shipping: shippingOf(best.name, run),
+  };
+  if (!more) return recommendation;
+  const wanted = describeConstraint(field.constraint, lead);
+  return {
+    ...recommendation,
+    settled: false,
+    text: `Too little data to recommend a preset: add about ${counted(more, 'more session')}.`,
+    moreSessions: more,
+    reason: `${best.name} leads${wanted && `, with ${wanted}`}: it ${describePreset(best, lead)}. ${recommendation.reason}`,
+    caveats: [
+      `The interval from ${counted(rate.sessions, 'independent session')} is ${intervalText(rate)}, and a recommendation needs one no wider than ${WIDEST_INTERVAL * 100} points.`,
+      ...caveats,
+    ],
+  };
 }

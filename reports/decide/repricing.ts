@@ -53,7 +53,7 @@ function tiePrice(
   return free * dear < 0 ? (sheet.rates.input * free) / (free - dear) : null;
 }
 
-function withGaps(replay: Replay, minutes: number): Replay {
+export function withGaps(replay: Replay, minutes: number): Replay {
   const calls = replay.trace.calls.map((call) => ({ ...call, seconds: call.turn * minutes * 60 }));
   return { ...replay, trace: { ...replay.trace, calls } };
 }

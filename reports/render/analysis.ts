@@ -1,5 +1,6 @@
 import { lostBy } from '../../assertions/score.ts';
 import { adviceFor } from '../decide/advice.ts';
+import { describeRecommendation } from '../decide/describe.ts';
 import { surprisesOf } from '../decide/surprises.ts';
 import { percent, type Rows, rowsOf, whole } from '../format.ts';
 import { type Cell, isScored, measure, type SavedRun } from '../saved-run.ts';
@@ -19,7 +20,7 @@ import {
   speedRows,
   withInterval,
 } from './decision-tables.ts';
-import { bullets, folded, plain, section, table } from './markdown.ts';
+import { bullets, fenced, folded, plain, section, table } from './markdown.ts';
 import { needsDetails, servedNotes, servedRows } from './needs-tables.ts';
 import { smallestCases } from './smallest-cases.ts';
 import { liveRows, questionRows } from './tool-tables.ts';
@@ -189,6 +190,17 @@ function graders({ cells }: SavedRun, summary: Summary): string {
     .join('\n\n');
 }
 
+function recommendationParts({ recommendation }: Summary): string[] {
+  return [
+    `**${plain(recommendation.text, 1000)}**`,
+    ...describeRecommendation(recommendation).flatMap(({ title, text, items = [], code = [] }) => [
+      `**${title}.** ${plain(text, 2000)}`.trimEnd(),
+      bullets(items.map((item) => plain(item, 2000))),
+      ...code.map(({ source, language }) => fenced(source, language)),
+    ]),
+  ];
+}
+
 /** The run's write-up. Every sentence in it comes from the run's data. */
 export function analysis(run: SavedRun, summary: Summary): string {
   const advice = summary.presets.map(
@@ -196,11 +208,7 @@ export function analysis(run: SavedRun, summary: Summary): string {
   );
   const parts = [
     `# context-evals: ${plain(summary.datasets.join(', '))}`,
-    summary.sessions > 0 &&
-      [
-        `**${plain(summary.recommendation.text, 1000)}**`,
-        ...summary.recommendation.caveats.map((text) => plain(text, 1000)),
-      ].join(' '),
+    ...(summary.sessions > 0 ? recommendationParts(summary) : []),
     `${plain(describeRun(summary))}. Prices: ${plain(summary.prices.map(({ id, date }) => `${id} (${date})`).join(', ') || 'unknown')}.`,
     !summary.languageModel && READER_NOTE,
     section(

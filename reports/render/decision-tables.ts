@@ -1,5 +1,6 @@
 import { OUTCOMES } from '../../assertions/grade-answer.ts';
 import { closeCall } from '../decide/describe.ts';
+import { describePace } from '../decide/projection.ts';
 import { IDLE_MINUTES } from '../decide/repricing.ts';
 import { dollars, intervalText, points, type Rows, rateText, rowsOf, whole } from '../format.ts';
 import { placeOf } from '../places.ts';
@@ -40,6 +41,8 @@ export function differenceRows(summary: Summary): Rows {
 
 /** What each preset costs on one price sheet. */
 export function costRows(summary: Summary, sheet: number): Rows {
+  const { pace } = summary;
+  const paced = pace.source !== 'assumed';
   const compared = summary.presets.some(
     ({ builtIn, costs }) => builtIn === 'full_history' && costs[sheet]?.perTurnUsd,
   );
@@ -51,13 +54,21 @@ export function costRows(summary: Summary, sheet: number): Rows {
       compared && preset.builtIn !== 'full_history'
         ? [from ? `from turn ${from}` : 'never', tie ? dollars(tie) : 'none']
         : ['-', '-'];
-    const usual = [cost.perTurnUsd, cost.monthlyUsd].map(dollars);
+    const total = cost.totalUsd ?? 0;
+    const usual = [
+      total / pace.calls,
+      cost.perTurnUsd,
+      total,
+      ...(paced ? [cost.monthlyUsd] : []),
+    ].map(dollars);
     return [[marked(preset), ...usual, ...against, ...idlePerTurnUsd.map(dollars)]];
   });
   const header = [
     'Preset',
+    'a call',
     'a turn',
-    `a month, at ${whole(summary.turnsPerDay)} turns a day`,
+    'all sessions',
+    ...(paced ? [`30 days, ${describePace(pace)}`] : []),
     'cheaper than full history',
     'cached price of a tie, per million',
     ...IDLE_MINUTES.map((minutes) => `a turn, with gaps of ${minutes} min`),

@@ -26,6 +26,13 @@ export function section(title: string, ...parts: (string | false | undefined)[])
   return content.length > 0 ? [`## ${title}`, ...content].join('\n\n') : '';
 }
 
+/** The fence is longer than any run of backticks inside. */
+export function fenced(source: string, language: string): string {
+  const longest = Math.max(2, ...(source.match(/`+/g) ?? []).map(({ length }) => length));
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${source}\n${fence}`;
+}
+
 export function folded(title: string, content: string): string {
   return `<details><summary>${title}</summary>\n\n${content}\n\n</details>`;
 }

@@ -58,14 +58,19 @@ function comparison(bill: Bill): string {
   );
 }
 
+/** The median absolute error, over the logs that can be compared. */
+export function medianError(bills: readonly Bill[], of: 'tokens' | 'cost'): number | null {
+  const errors = bills.filter(isComparable).flatMap((bill) => errorsOf(bill)[of] ?? []);
+  return median(errors.map(Math.abs));
+}
+
 function overview(bills: readonly Bill[]): string {
-  const errors = bills.filter(isComparable).map(errorsOf);
-  const typical = (values: (number | null)[]): string => {
-    const middle = median(values.flatMap((value) => (value === null ? [] : [Math.abs(value)])));
-    return middle === null ? 'unknown' : `${(middle * 100).toFixed(1)}%`;
-  };
-  const medians = ` On the ${whole(errors.length)} that can be compared, the median error is ${typical(errors.map(({ tokens }) => tokens))} in input tokens and ${typical(errors.map(({ cost }) => cost))} in input cost.`;
-  return `analysis.md shows modelled beside recorded for ${counted(bills.length, 'log')}.${errors.length > 0 ? medians : ''}`;
+  const compared = bills.filter(isComparable).length;
+  const [tokens, cost] = [medianError(bills, 'tokens'), medianError(bills, 'cost')].map((error) =>
+    error === null ? 'unknown' : `${(error * 100).toFixed(1)}%`,
+  );
+  const medians = ` On the ${whole(compared)} that can be compared, the median error is ${tokens} in input tokens and ${cost} in input cost.`;
+  return `analysis.md shows modelled beside recorded for ${counted(bills.length, 'log')}.${compared > 0 ? medians : ''}`;
 }
 
 function sizeRange(bills: readonly Bill[]): string {

@@ -1,8 +1,12 @@
+import { describeRecommendation } from '../../decide/describe.ts';
 import type { Summary } from '../../summary.ts';
 import { html, type Markup } from './markup.ts';
 
 /** The page's heading, and what stands behind it. */
 export function recommendationPart({ recommendation }: Summary): Markup {
-  return html`<h1>${recommendation.text}</h1>
-${recommendation.caveats.map((text) => html`<p>${text}</p>`)}`;
+  const parts = describeRecommendation(recommendation).map(
+    ({ title, text, items = [], code = [] }) =>
+      html`<p><b>${title}.</b> ${text}</p>${items.length > 0 && html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`}${code.map(({ source }) => html`<pre><code>${source}</code></pre>`)}`,
+  );
+  return html`<h1>${recommendation.text}</h1><div id="recommendation">${parts}</div>`;
 }
