@@ -1,5 +1,6 @@
 import { counted } from '../../core/counted.ts';
 import { UNKNOWN_PRICES } from '../../core/pricing/prices.ts';
+import { describeRecommendation } from '../decide/describe.ts';
 import { dollars, intervalText, percent, rateText, whole, wrap } from '../format.ts';
 import type { Agreement } from '../stats/agreement.ts';
 import { billNotes } from '../stats/bills.ts';
@@ -174,6 +175,19 @@ function agreementNote({ rubric, graders, n, agreement, kappa }: Agreement): str
   return `${rubric}: ${graders.join(' and ')} agree on ${percent(agreement)} of ${n}, kappa ${kappa?.toFixed(2) ?? 'undefined'}.`;
 }
 
+function recommendationLines({ recommendation }: Summary): string[] {
+  const answers = describeRecommendation(recommendation).flatMap(
+    ({ title, text, items = [], code = [] }) => [
+      wrap(`${title}: ${text}`.trimEnd(), { indent: '  ' }),
+      ...items.map((item) => wrap(`- ${item}`, { indent: '  ' })),
+      ...code
+        .flatMap(({ source }) => source.split('\n'))
+        .map((line) => `    ${line.replace(/\p{Cc}/gu, ' ')}`),
+    ],
+  );
+  return [wrap(recommendation.text, { indent: '  ' }), ...answers];
+}
+
 /** The result of a run, for a terminal of 100 columns. */
 export function closingTable(summary: Summary): string {
   const onNeeds = summary.lead === 'served';
@@ -196,7 +210,7 @@ export function closingTable(summary: Summary): string {
     wrap(describeRun(summary)),
     ...tables.map((lines) => lines.join('\n')),
     paragraphs.join('\n'),
-    summary.sessions > 0 ? wrap(summary.recommendation.text, { indent: '  ' }) : '',
+    summary.sessions > 0 ? recommendationLines(summary).join('\n') : '',
   ]
     .filter(Boolean)
     .join('\n\n');
