@@ -124,7 +124,7 @@ export class Run {
       `Results: ${shown(dir)} (open report.html)`,
     ];
     const verdict = baseline ? gate(saved, baseline) : undefined;
-    if (verdict) lines.push('', publishGate(verdict, dir));
+    if (verdict) lines.push('', publishGate(verdict, shown(dir)));
     return { lines, exitCode: isHealthy(saved) ? (verdict?.exitCode ?? EXIT.healthy) : EXIT.fault };
   }
 

@@ -126,14 +126,6 @@ describe('offline', () => {
     expect(read('mine/run.json')).toBe(before);
   });
 
-  it('fails the gate on cells that the baseline lacks', async () => {
-    const { cli } = await first();
-    expect(await cli(GATED)).toMatchObject({
-      code: 1,
-      stdout: expect.stringContaining('which the baseline lacks'),
-    });
-  });
-
   it('fails the gate on a new overflow, which has no cost, with the flag above the variable', async () => {
     const { cli, csv } = await first();
     const { code, stdout } = await cli([...GATED, '--window', '4000'], {

@@ -1,5 +1,5 @@
-# Runs promptfooconfig.yaml in shards, merges them, and fails where a fact that the baseline kept is
-# lost. To make the baseline, run the suite and commit the file that this writes:
+# Runs promptfooconfig.yaml in shards, merges them, and fails where a preset loses more or costs more
+# than in the baseline. To make that, run the suite and commit the file that this writes:
 #   npx context-evals gate runs/latest --baseline evals/baseline.json --update
 name: context-evals
 
@@ -55,7 +55,8 @@ jobs:
       - name: Gate
         run: |
           if [ -f evals/baseline.json ]; then
-            npx context-evals gate runs/ci --baseline evals/baseline.json
+            # The verdict reaches the summary in the next step, at the top of analysis.md.
+            GITHUB_STEP_SUMMARY='' npx context-evals gate runs/ci --baseline evals/baseline.json
           else
             echo "::notice::There is no evals/baseline.json, so this run is not gated."
           fi

@@ -7,6 +7,8 @@ import { readStored } from '../../core/records/stored.ts';
 import { type Cell, headlineOf, isScored, measure, type SavedRun } from '../saved-run.ts';
 import { groups, mean } from '../stats/rate.ts';
 import { needsLead } from '../stats/served.ts';
+import { at, some } from './check.ts';
+import { type Costs, costFields, costsOf } from './cost-checks.ts';
 import { servedCallsOf } from './served-checks.ts';
 
 const VERSION = 1;
@@ -14,10 +16,14 @@ const VERSION = 1;
 const limits = z.strictObject({
   maxCost: z.number().optional(),
   maxContext: z.number().optional(),
+  /** The share by which a preset's cost may rise. */
+  costTolerance: z.number().min(0).optional(),
+  /** The share of the calls with needs that a preset may stop serving. */
+  servedTolerance: z.number().min(0).lt(1).optional(),
 });
 export type Limits = z.infer<typeof limits>;
 
-const schema = z.object({
+const fields = z.object({
   version: z.number(),
   limits: limits.optional(),
   model: z.string(),
@@ -41,8 +47,13 @@ const schema = z.object({
       ),
     )
     .optional(),
+  ...costFields,
 });
-export type Baseline = z.infer<typeof schema>;
+const schema = fields.refine(({ cost, prices }) => !cost || prices, {
+  path: ['prices'],
+  error: 'its cost has none',
+});
+export type Baseline = Omit<z.infer<typeof fields>, keyof Costs> & Costs;
 
 function nest<Item, Value>(
   items: Item[],
@@ -88,6 +99,7 @@ export function baselineOf(run: SavedRun): Baseline {
       (own) => nest(own, ({ session }) => session, byProbe),
     ),
     ...(needsLead(manifest) && { served: servedCallsOf(run) }),
+    ...costsOf(run),
   };
 }
 
@@ -105,8 +117,8 @@ export function writeBaseline(path: string, baseline: Baseline): void {
   writeAtomically(path, `${format(baseline, 0)}\n`);
 }
 
-const updateHint = (path: string): string =>
-  `context-evals gate runs/latest --baseline ${path} --update`;
+export const updateHint = (path: string, dir = 'runs/latest'): string =>
+  `context-evals gate ${dir} --baseline ${path} --update`;
 
 export function readBaseline(path: string): Baseline {
   const { data, error } = schema.safeParse(readStored(path, VERSION));
@@ -126,25 +138,32 @@ export function editionRemedy(
   return `The baseline dates from before a log's reading, planted facts and defaults changed. Repeat the \`context-evals run\` command with --baseline ${path} added, which runs as the baseline did, and gates. Or replace it: ${updateHint(path)}`;
 }
 
-/** Refuses a baseline whose results say nothing about this run's. */
+/** The sessions that the run has under the same id as the baseline, with other content. */
+export const changedSessions = (baseline: Baseline, { sessions }: Manifest): string[] =>
+  sessions
+    .filter(({ id, fingerprint }) => (at(baseline.sessions, id) ?? fingerprint) !== fingerprint)
+    .map(({ id }) => id);
+
+/** Why the baseline's results say nothing about this run's, if so. */
+export function whyUnrelated(baseline: Baseline, manifest: Manifest): string | undefined {
+  const key = (['model', 'judge', 'mode'] as const).find((key) => baseline[key] !== manifest[key]);
+  if (key)
+    return `the baseline's ${key} is ${baseline[key] ?? 'none'}, and this run's is ${manifest[key] ?? 'none'}`;
+  if (manifest.sessions.some(({ id }) => Object.hasOwn(baseline.sessions, id))) return undefined;
+  return 'the baseline is of another dataset: it shares no session with this run';
+}
+
+/** Refuses a run that is unrelated to the baseline, or in which a session has changed. */
 export function checkComparable(baseline: Baseline, manifest: Manifest, path: string): void {
-  const refuse = (cause: string): never => {
-    const remedy =
-      editionRemedy(baseline, manifest, path) ??
-      `Run as the baseline was run, or run without it and replace it: ${updateHint(path)}`;
-    throw new InputError({ place: path, cause, remedy });
-  };
-  for (const key of ['model', 'judge', 'mode'] as const) {
-    if (baseline[key] !== manifest[key])
-      refuse(
-        `the baseline's ${key} is ${baseline[key] ?? 'none'}, and this run's is ${manifest[key] ?? 'none'}.`,
-      );
-  }
-  for (const { id, fingerprint, probes } of manifest.sessions) {
-    // A baseline of planted facts alone has nothing to say of a session without any.
-    if (!baseline.served && probes.length === 0 && !Object.hasOwn(baseline.sessions, id)) continue;
-    if (baseline.sessions[id] === fingerprint) continue;
-    const how = Object.hasOwn(baseline.sessions, id) ? 'has changed' : 'is not in it';
-    refuse(`the baseline is of another dataset: session "${id}" ${how}.`);
-  }
+  const changed = changedSessions(baseline, manifest);
+  const others = changed.length > 1 ? `, as have ${some(changed.slice(1))}` : '';
+  const cause =
+    whyUnrelated(baseline, manifest) ??
+    (changed.length > 0 &&
+      `the baseline is of another dataset: session "${changed[0]}" has changed${others}`);
+  if (!cause) return;
+  const remedy =
+    editionRemedy(baseline, manifest, path) ??
+    `Run as the baseline was run, or run without it and replace it: ${updateHint(path)}`;
+  throw new InputError({ place: path, cause: `${cause}.`, remedy });
 }

@@ -1,9 +1,11 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { counted } from '../../core/counted.ts';
 import { writeAtomically } from '../../core/io/files.ts';
 import { wrap } from '../format.ts';
 import { escaped } from '../render/html/markup.ts';
-import { bullets, plain, table } from '../render/markdown.ts';
+import { bullets, folded, plain, table } from '../render/markdown.ts';
+import { updateHint } from './baseline.ts';
 import type { Check } from './check.ts';
 import type { GateResult } from './gate.ts';
 
@@ -17,14 +19,24 @@ const TITLES = {
 const titleOf = ({ verdict, baseline }: GateResult): string =>
   `Gate: ${TITLES[verdict]}, against ${baseline}.`;
 
-function text(result: GateResult): string {
-  const lines = result.checks
-    .filter(({ verdict }) => verdict !== 'pass')
-    .flatMap(({ name, message, details }) => [
-      wrap(`${name}: ${message}.`, { indent: '  ' }),
-      ...details.map((line) => `  ${wrap(line, { width: 98, indent: '    ' })}`),
-    ]);
-  return [titleOf(result), ...lines].join('\n');
+/** A check for a terminal. */
+export const checkLines = ({ name, message, details }: Check): string[] => [
+  wrap(`${name}: ${message}.`, { indent: '  ' }),
+  ...details.map((line) => `  ${wrap(line, { width: 98, indent: '    ' })}`),
+];
+
+function text(result: GateResult, dir: string): string {
+  const { checks, notes, baseline } = result;
+  const open = checks.filter(({ verdict }) => verdict !== 'pass');
+  const isChange = result.verdict === 'regression' || open.some(({ name }) => name === 'gone');
+  return [
+    wrap(titleOf(result), { width: 1000 }),
+    ...open.flatMap(checkLines),
+    ...notes.map((note) => wrap(note, { indent: '  ' })),
+    ...(isChange
+      ? [wrap(`To accept a change: ${updateHint(baseline, dir)}`, { width: 1000 })]
+      : []),
+  ].join('\n');
 }
 
 /** XML cannot hold most control characters, even escaped. */
@@ -44,20 +56,64 @@ function junit({ checks }: GateResult): string {
   return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites ${totals}>\n  <testsuite ${totals} skipped="${count('inconclusive')}">\n${cases.join('')}  </testsuite>\n</testsuites>\n`;
 }
 
+/** What needs a look comes first, and what passed is folded away. */
 function markdown(result: GateResult): string {
-  const rows = result.checks.map(({ name, verdict, message }) => [
-    plain(name),
-    TITLES[verdict],
-    plain(message),
-  ]);
-  const details = result.checks.flatMap((check) => check.details.map((line) => plain(line)));
-  return `## ${plain(titleOf(result))}\n\n${table(['Check', 'Verdict', 'Why'], rows)}\n\n${bullets(details, 50)}\n`;
+  const { passed = [], open = [] } = Object.groupBy(result.checks, ({ verdict }) =>
+    verdict === 'pass' ? 'passed' : 'open',
+  );
+  const tableOf = (checks: Check[]): string =>
+    table(
+      ['Check', 'Verdict', 'Why'],
+      checks.map(({ name, verdict, message }) => [
+        plain(name),
+        TITLES[verdict],
+        plain(message, 1000),
+      ]),
+    );
+  const reasons = open
+    .filter(({ details }) => details.length > 0)
+    .map(
+      ({ name, details }) =>
+        `**${plain(name)}**\n\n${bullets(
+          details.map((line) => plain(line, 1000)),
+          20,
+        )}`,
+    );
+  const parts = [
+    `## ${plain(titleOf(result))}`,
+    open.length > 0 && tableOf(open),
+    ...reasons,
+    ...result.notes.map((note) => plain(note, 1000)),
+    passed.length > 0 && folded(`${counted(passed.length, 'check')} passed`, tableOf(passed)),
+  ];
+  return `${parts.filter(Boolean).join('\n\n')}\n`;
 }
 
-/** Writes junit.xml in the run's folder and, on GitHub, the step summary. Gives the text for a terminal. */
+/** No user's text can make this line, since `plain` escapes it. */
+const END = '\n<!-- end of the gate -->\n\n';
+
+/** Puts a verdict at the top of analysis.md, in place of any earlier one. */
+function headAnalysis(dir: string, verdict: string): void {
+  const path = join(dir, 'analysis.md');
+  if (!existsSync(path)) return;
+  const old = readFileSync(path, 'utf8');
+  const isHeaded = old.startsWith('## Gate: ') && old.includes(END);
+  const headed =
+    (verdict && verdict + END) + (isHeaded ? old.slice(old.indexOf(END) + END.length) : old);
+  if (headed !== old) writeAtomically(path, headed);
+}
+
+/** Takes an earlier verdict out of the run's folder. */
+export function withdrawGate(dir: string): void {
+  headAnalysis(dir, '');
+  rmSync(join(dir, 'junit.xml'), { force: true });
+}
+
+/** Writes the verdict to analysis.md, junit.xml and, on GitHub, the step summary. Gives the text for a terminal. */
 export function publishGate(result: GateResult, dir: string): string {
   writeAtomically(join(dir, 'junit.xml'), junit(result));
+  headAnalysis(dir, markdown(result));
   const { GITHUB_STEP_SUMMARY: summary } = process.env;
   if (summary) appendFileSync(summary, markdown(result));
-  return text(result);
+  return text(result, dir);
 }

@@ -1,10 +1,6 @@
-import { lostBy } from '../../assertions/score.ts';
-import { counted } from '../../core/counted.ts';
-import { dollars, percent, whole } from '../format.ts';
-import { clustersIn, hasResult, questionIds, type SavedRun } from '../saved-run.ts';
-import { differenceOf, judgeDrops, TOLERATED_DROP } from '../stats/paired.ts';
+import { dollars, whole } from '../format.ts';
+import { hasResult, type SavedRun } from '../saved-run.ts';
 import { presetSummaries } from '../stats/preset-summary.ts';
-import { groups } from '../stats/rate.ts';
 import { isControl } from '../stats/served.ts';
 import { sessionCosts } from '../stats/session-cost.ts';
 import {
@@ -12,12 +8,15 @@ import {
   baselineOf,
   checkComparable,
   editionRemedy,
-  gated,
   type Limits,
   readBaseline,
 } from './baseline.ts';
-import { type Check, check } from './check.ts';
-import { servedChecks } from './served-checks.ts';
+import { at, type Check, check } from './check.ts';
+import { costFindings } from './cost-checks.ts';
+import { goneChecks, presetsOf, ungatedNotes } from './coverage.ts';
+import { judge, type Verdict } from './noise.ts';
+import { recallFindings } from './recall-checks.ts';
+import { otherNeedsChecks, servedFindings } from './served-checks.ts';
 
 export const EXIT = { healthy: 0, fault: 1, regression: 100 } as const;
 
@@ -26,6 +25,8 @@ export interface GateResult {
   verdict: Check['verdict'];
   exitCode: number;
   checks: Check[];
+  /** What was not gated. */
+  notes: string[];
 }
 
 /** Whether every cell and session has a result. Red cells and overflows are results. */
@@ -33,97 +34,14 @@ export function isHealthy({ manifest, cells, replays, missing }: SavedRun): bool
   return manifest.finished && missing === 0 && [...cells, ...replays].every(hasResult);
 }
 
-interface Pair {
-  preset: string;
-  session: string;
-  probe: string;
-  /** Undefined where that side has no such cell. */
-  before: number | null | undefined;
-  after: number | null | undefined;
-}
-
-function pairsOf(before: Baseline['results'], after: Baseline['results']): Pair[] {
-  const keys = (a: object = {}, b: object = {}): string[] => [
-    ...new Set([...Object.keys(a), ...Object.keys(b)]),
-  ];
-  return keys(before, after).flatMap((preset) =>
-    keys(before[preset], after[preset]).flatMap((session) => {
-      const [old, now] = [before[preset]?.[session], after[preset]?.[session]];
-      return keys(old, now).map((probe) => ({
-        preset,
-        session,
-        probe,
-        before: old?.[probe],
-        after: now?.[probe],
-      }));
-    }),
-  );
-}
-
-function lossLine({ preset, session, probe }: Pair, run: SavedRun): string {
-  const own = run.cells.filter(
-    (cell) => cell.preset === preset && cell.session === session && cell.probe.id === probe,
-  );
-  const missed = own.find((cell) => !gated(cell, run.manifest));
-  return `${preset} lost ${session}/${probe} (${(missed && lostBy(missed, missed.score.recall)) || (missed?.probe.sources?.length ? 'its source was not found' : 'the answer is wrong')})`;
-}
-
-/** Exact for the offline reader, which always gives the same run. A paired test for a model, which does not. */
-function recallChecks(pairs: Pair[], run: SavedRun): Check[] {
-  // Questions are tested apart, or many steady ones would hide a loss of memory.
-  const questions = questionIds(run.manifest);
-  const nameOf = ({ preset, session }: Pair): string =>
-    questions.has(session) ? `${preset} questions` : preset;
-  const clusters = clustersIn(run.manifest);
-  const presets = groups(pairs, nameOf).map((own) =>
-    own.map((pair) => ({
-      ...pair,
-      cluster: clusters.get(pair.session),
-      change: (pair.after ?? 0) - (pair.before ?? 0),
-    })),
-  );
-  const sampled = run.manifest.model === 'reader' ? undefined : judgeDrops(presets);
-  return presets.map((changes, index) => {
-    const lost = changes.filter(({ change }) => change < 0);
-    const verdict = sampled?.[index] ?? (lost.length > 0 ? 'regression' : 'pass');
-    const tally = `${counted(lost.length, 'probe')} lost and ${changes.filter(({ change }) => change > 0).length} gained, of ${changes.length}`;
-    const more = differenceOf(changes)?.moreSessions;
-    const reading = {
-      pass: lost.length > 0 ? ', which is within the noise' : '',
-      regression: sampled ? ', which is more than noise' : '',
-      inconclusive: `: a drop of ${percent(TOLERATED_DROP)} is not ruled out, but these sessions are too few to prove one${more ? `; about ${counted(more, 'more session')} would settle it` : ''}`,
-    };
-    const details = verdict === 'pass' ? [] : lost.map((pair) => lossLine(pair, run));
-    return { ...check(nameOf(changes[0] as Pair), verdict, tally + reading[verdict]), details };
-  });
-}
-
-function completenessChecks(pairs: Pair[], run: SavedRun, { served }: Baseline): Check[] {
-  const gap = (side: 'before' | 'after', lacks: string): string[] => {
-    const absent = pairs.filter((pair) => pair[side] === undefined);
-    const presets = [...new Set(absent.map(({ preset }) => preset))].join(', ');
-    return absent.length > 0
-      ? [`cannot compare ${counted(absent.length, 'cell')} of ${presets}, which ${lacks} lacks`]
-      : [];
-  };
-  const faults = [
-    ...gap('before', 'the baseline'),
-    ...gap('after', 'this run'),
-    ...(pairs.length === 0 && !served
-      ? ['there is no probe or question with a result to compare']
-      : []),
-    ...(isHealthy(run) ? [] : ['the run has errors, or did not finish']),
-  ];
-  return faults.map((message) => check('completeness', 'error', message));
-}
-
 function overflowChecks(baseline: Baseline, now: Baseline): Check[] {
+  const known = presetsOf(baseline);
   return Object.entries(now.overflows).flatMap(([preset, sessions]): Check[] => {
     const fresh = sessions.filter(
       (session) =>
-        (baseline.results[preset] || baseline.served?.[preset]) &&
+        known.includes(preset) &&
         Object.hasOwn(baseline.sessions, session) &&
-        !baseline.overflows[preset]?.includes(session),
+        !at(baseline.overflows, preset)?.includes(session),
     );
     if (fresh.length === 0) return [];
     return [check(`${preset} window`, 'regression', `now overflows in ${fresh.join(', ')}`)];
@@ -131,7 +49,7 @@ function overflowChecks(baseline: Baseline, now: Baseline): Check[] {
 }
 
 /** Limits are for what you ship, so the reference and the controls are exempt where there is anything else. */
-function limitChecks({ maxCost, maxContext }: Limits, run: SavedRun): Check[] {
+export function limitChecks({ maxCost, maxContext }: Limits, run: SavedRun): Check[] {
   if (maxCost === undefined && maxContext === undefined) return [];
   const all = presetSummaries(run, sessionCosts(run.replays, run.manifest));
   const shipped = all.filter(
@@ -152,21 +70,42 @@ function limitChecks({ maxCost, maxContext }: Limits, run: SavedRun): Check[] {
   });
 }
 
-/** Compares a run with a baseline. `limits` replace those that the baseline holds. */
-export function gate(run: SavedRun, path: string, limits: Limits = {}): GateResult {
+/** How the run differs from the baseline, on what both have. `now` is the run as a baseline. */
+export function changeChecks(baseline: Baseline, now: Baseline, run: SavedRun): Check[] {
+  const { served = {}, limits } = baseline;
+  const findings = [
+    ...servedFindings(served, run, limits?.servedTolerance),
+    ...recallFindings(baseline, now, run),
+    ...costFindings(baseline, run, limits?.costTolerance),
+  ];
+  const verdicts = judge(findings.map(({ evidence }) => evidence));
+  return [
+    ...findings.map(({ explain }, index) => explain(verdicts[index] as Verdict)),
+    ...overflowChecks(baseline, now),
+    ...otherNeedsChecks(served, run),
+    ...goneChecks(
+      baseline,
+      now,
+      run.manifest.presets.map(({ name }) => name),
+    ),
+  ];
+}
+
+/** Compares a run with a baseline. `given` limits replace those that the baseline holds. */
+export function gate(run: SavedRun, path: string, given: Limits = {}): GateResult {
   const baseline = readBaseline(path);
   checkComparable(baseline, run.manifest, path);
+  const limits = { ...baseline.limits, ...given };
   const now = baselineOf(run);
-  const pairs = pairsOf(baseline.results, now.results);
+  const changes = changeChecks({ ...baseline, limits }, now, run);
+  const faults = [
+    ...(changes.length === 0 ? ['there is no probe or question with a result to compare'] : []),
+    ...(isHealthy(run) ? [] : ['the run has errors, or did not finish']),
+  ];
   const checks = [
-    ...(baseline.served ? servedChecks(baseline.served, run) : []),
-    ...recallChecks(
-      pairs.filter(({ before, after }) => before !== undefined && after !== undefined),
-      run,
-    ),
-    ...overflowChecks(baseline, now),
-    ...limitChecks({ ...baseline.limits, ...limits }, run),
-    ...completenessChecks(pairs, run, baseline),
+    ...changes,
+    ...limitChecks(limits, run),
+    ...faults.map((message) => check('completeness', 'error', message)),
   ];
   const has = (verdict: Check['verdict']): boolean =>
     checks.some((made) => made.verdict === verdict);
@@ -179,5 +118,5 @@ export function gate(run: SavedRun, path: string, limits: Limits = {}): GateResu
     : 'error';
   const exitCode =
     verdict === 'regression' ? EXIT.regression : verdict === 'error' ? EXIT.fault : EXIT.healthy;
-  return { baseline: path, verdict, exitCode, checks };
+  return { baseline: path, verdict, exitCode, checks, notes: ungatedNotes(baseline, now, run) };
 }

@@ -67,32 +67,3 @@ export function signFlipP(changes: readonly Change[]): number {
   }
   return exact ? asLow / draws : (asLow + 1) / (draws + 1);
 }
-
-export type Drop = 'regression' | 'inconclusive' | 'pass';
-
-const FALSE_ALARMS = 0.05;
-/** A pass means that a drop of this size is ruled out. */
-export const TOLERATED_DROP = 0.15;
-
-/** For each preset's changes from its baseline, whether it dropped. Holm's correction holds false alarms to 5% over all of them. */
-export function judgeDrops(presets: readonly (readonly Change[])[]): Drop[] {
-  const ranked = presets
-    .map((changes, index) => ({ index, p: signFlipP(changes) }))
-    .sort((a, b) => a.p - b.p);
-  const firstUnproven = ranked.findIndex(
-    ({ p }, rank) => p > FALSE_ALARMS / (ranked.length - rank),
-  );
-  const dropped = new Set(
-    ranked.slice(0, firstUnproven < 0 ? undefined : firstUnproven).map(({ index }) => index),
-  );
-  return presets.map((changes, index) => {
-    if (dropped.has(index)) return 'regression';
-    // Flipping a few signs can never reach significance, but a collapse shows in the interval all the same.
-    const difference = differenceOf(changes);
-    if (difference && difference.interval[1] < -TOLERATED_DROP) return 'regression';
-    const lostNothing = changes.every(({ change }) => change >= 0);
-    return lostNothing || (difference?.interval[0] ?? 0) > -TOLERATED_DROP
-      ? 'pass'
-      : 'inconclusive';
-  });
-}

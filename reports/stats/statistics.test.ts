@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { coverage, gateRates } from '../../bench/simulation.ts';
-import { differenceOf, judgeDrops, signFlipP } from './paired.ts';
+import { coverage } from '../../bench/simulation.ts';
+import { differenceOf, signFlipP } from './paired.ts';
 import { rateOf } from './rate.ts';
 
 const observed = (sessions) =>
@@ -56,24 +56,9 @@ describe('a paired difference', () => {
   it('has an exact sign-flip test', () => {
     expect(signFlipP(observed([[-1], [-1, -1], [-1], [0]]))).toBe(1 / 8);
   });
-
-  it('is inconclusive where three sessions lose everything, and a regression where seven do, among eight presets', () => {
-    const steady = Array(7).fill(observed(Array(7).fill([0, 0])));
-    expect(judgeDrops([observed(Array(7).fill([-1, -1])), ...steady])[0]).toBe('regression');
-    expect([3, 8].map((count) => judgeDrops([observed(Array(count).fill([-1, -1]))])[0])).toEqual([
-      'inconclusive',
-      'regression',
-    ]);
-  });
 });
 
 describe('in a seeded simulation', () => {
-  it('the gate raises at most 5% false alarms, and catches 90% of 20-point drops', () => {
-    const { falseAlarms, caught } = gateRates(200);
-    expect(falseAlarms).toBeLessThanOrEqual(0.05);
-    expect(caught).toBeGreaterThanOrEqual(0.9);
-  });
-
   it.each([3, 8, 32])('intervals cover the truth 93%% of the time at %i sessions', (sessions) => {
     const { worst, width } = coverage(sessions, 300);
     expect(worst).toBeGreaterThanOrEqual(0.93);
