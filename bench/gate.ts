@@ -99,7 +99,7 @@ export function gateRates({ sessions, presets, runs }: Design): Record<string, n
 if (process.argv[1] === import.meta.filename) {
   for (const sessions of [3, 8, 32]) {
     for (const presets of [1, 8]) {
-      const rates = Object.entries(gateRates({ sessions, presets, runs: 1000 }));
+      const rates = Object.entries(gateRates({ sessions, presets, runs: 2000 }));
       const cells = rates.map(([name, rate]) => `${name} ${(rate * 100).toFixed(1)}%`);
       console.log(`${sessions} sessions, ${presets} presets: ${cells.join(', ')}`);
     }

@@ -109,9 +109,9 @@ export function writeBaseline(path: string, baseline: Baseline): void {
     if (depth === 3 || Array.isArray(value) || typeof value !== 'object' || value === null)
       return JSON.stringify(value);
     const indent = '  '.repeat(depth);
-    const lines = Object.entries(value).map(
-      ([key, item]) => `${indent}  ${JSON.stringify(key)}: ${format(item, depth + 1)}`,
-    );
+    const lines = Object.entries(value)
+      .filter(([, item]) => item !== undefined)
+      .map(([key, item]) => `${indent}  ${JSON.stringify(key)}: ${format(item, depth + 1)}`);
     return lines.length === 0 ? '{}' : `{\n${lines.join(',\n')}\n${indent}}`;
   };
   writeAtomically(path, `${format(baseline, 0)}\n`);

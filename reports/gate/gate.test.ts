@@ -9,7 +9,7 @@ import { accepted } from './accepted.ts';
 import { baselineOf, writeBaseline } from './baseline.ts';
 import { cacheBreaks } from './cache-breaks.ts';
 import { gate } from './gate.ts';
-import { dropEvidence, judge } from './noise.ts';
+import { dropEvidence, judge, riseEvidence } from './noise.ts';
 
 const SONNET = findSheet('claude-sonnet-5-5');
 const counter = (from) => (messages, call) =>
@@ -223,6 +223,11 @@ describe("with a model's noise", () => {
     ]);
   });
 
+  it('proves a drop on five sessions, with the cost tested too', () => {
+    const steady = riseEvidence([{ session: 'a', before: 1, after: 1 }], 0.1);
+    expect(judge([evidence(5, -0.5), steady])).toEqual(['regression', 'pass']);
+  });
+
   it('allows a drop within the tolerance', () => {
     expect(judge([evidence(40, -0.05), evidence(40, -0.05, 0.1)])).toEqual(['regression', 'pass']);
   });
@@ -231,10 +236,13 @@ describe("with a model's noise", () => {
     { sessions: 3, presets: 8, runs: 200 },
     { sessions: 8, presets: 1, runs: 400 },
     { sessions: 32, presets: 4, runs: 60 },
-  ])('raises at most 5%% false alarms, in a seeded simulation of %j', (design) => {
-    const rates = gateRates(design);
-    expect(rates['false alarms']).toBeLessThanOrEqual(0.05);
-    expect(rates['cost ×8']).toBeGreaterThanOrEqual(0.95);
-    if (design.sessions === 32) expect(rates['recall −20']).toBeGreaterThanOrEqual(0.9);
-  });
+  ])(
+    'raises few false alarms, in a seeded simulation of $sessions sessions and $presets presets',
+    (design) => {
+      const rates = gateRates(design);
+      expect(rates['false alarms']).toBeLessThanOrEqual(0.05);
+      expect(rates['cost ×8']).toBeGreaterThanOrEqual(0.95);
+      if (design.sessions === 32) expect(rates['recall −20']).toBeGreaterThanOrEqual(0.9);
+    },
+  );
 });

@@ -8,6 +8,8 @@ export type Verdict = 'regression' | 'inconclusive' | 'pass';
 export interface Evidence {
   /** The chance of a result this bad, if nothing got worse. Absent where there is no noise. */
   p?: number;
+  /** Its share of the false alarms, against other tests'. Default 1. */
+  weight?: number;
   /** The verdict, unless `p` proves a regression. */
   otherwise: Verdict;
 }
@@ -17,6 +19,8 @@ const FALSE_ALARMS = 0.05;
 export const UNSEEN_DROP = 0.15;
 /** A cost of this many times what is allowed needs no test. */
 const BEYOND_NOISE = 4;
+/** Flipping signs has no power to spare on a few sessions, and a t-test has. */
+const COST_WEIGHT = 0.25;
 
 export const exactly = (isWorse: boolean): Evidence => ({
   otherwise: isWorse ? 'regression' : 'pass',
@@ -50,7 +54,7 @@ export const totalsOf = (pairs: readonly CostPair[]): [before: number, after: nu
 export function riseEvidence(pairs: readonly CostPair[], tolerance: number): Evidence {
   const [before, after] = totalsOf(pairs);
   const allowed = before * (1 + tolerance);
-  if (after <= allowed) return { p: 1, otherwise: 'pass' };
+  if (after <= allowed) return { p: 1, weight: COST_WEIGHT, otherwise: 'pass' };
   const excess = groups(pairs, clusterOf)
     .map(totalsOf)
     .map(([was, is]) => Math.log(is / was / (1 + tolerance)))
@@ -60,17 +64,19 @@ export function riseEvidence(pairs: readonly CostPair[], tolerance: number): Evi
   const t = middle / Math.max(1e-9, Math.sqrt(variance / n));
   return {
     p: n < 2 ? 1 : jStat.studentt.cdf(-t, n - 1),
+    weight: COST_WEIGHT,
     otherwise: after > allowed * BEYOND_NOISE ? 'regression' : 'inconclusive',
   };
 }
 
-/** Holm's correction holds false alarms to 5% over all the tests together. */
+/** Holm's weighted correction holds false alarms to 5% over all the tests together. */
 export function judge(all: readonly Evidence[]): Verdict[] {
   const ranked = all
-    .flatMap(({ p }, index) => (p === undefined ? [] : [{ p, index }]))
-    .sort((a, b) => a.p - b.p);
+    .flatMap(({ p, weight = 1 }, index) => (p === undefined ? [] : [{ p, weight, index }]))
+    .sort((a, b) => a.p / a.weight - b.p / b.weight);
   const firstUnproven = ranked.findIndex(
-    ({ p }, rank) => p > FALSE_ALARMS / (ranked.length - rank),
+    ({ p, weight }, rank) =>
+      p > (FALSE_ALARMS * weight) / sum(ranked.slice(rank).map((test) => test.weight)),
   );
   const proven = new Set(
     ranked.slice(0, firstUnproven < 0 ? undefined : firstUnproven).map(({ index }) => index),
