@@ -4,7 +4,7 @@ import type { SavedRun } from '../saved-run.ts';
 import { type Baseline, changedSessions, whyUnrelated } from './baseline.ts';
 import { allowance, type Check, check, some } from './check.ts';
 import { COST_TOLERANCE } from './cost-checks.ts';
-import { costless, newcomers, UNPRICED } from './coverage.ts';
+import { costless, newcomers, UNPRICED, windowChange } from './coverage.ts';
 import { changeChecks, limitChecks } from './gate.ts';
 import { checkLines } from './gate-output.ts';
 
@@ -33,6 +33,7 @@ function changesFrom(old: Baseline, now: Baseline, run: SavedRun): Check[] {
     changed:
       changed.length > 0 ? [`${counted(changed.length, 'session')} (${some(changed, 20)})`] : [],
     new: newcomers(old, now),
+    window: windowChange(old, now),
     prices: was === is ? [] : [`${was ?? 'none'} before, ${is ?? 'none'} now`],
   };
   return [
@@ -55,7 +56,8 @@ export function accepted(old: Baseline | undefined, now: Baseline, run: SavedRun
   const terms = [
     `It holds ${counted(presets.length, 'preset')} on ${counted(sessions.length, 'session')}.`,
     now.prices && `Cost may rise by ${allowance(costTolerance)}, on ${now.prices[0].id}.`,
-    now.served && `Served calls may fall by ${allowance(servedTolerance)}.`,
+    now.served &&
+      `Served calls may ${servedTolerance ? `fall by ${allowance(servedTolerance)}` : 'not fall'}.`,
     free.length > 0 && `The cost of ${some(free)} is unknown, and is not gated. ${UNPRICED}`,
   ];
   return [

@@ -29,6 +29,7 @@ const fields = z.object({
   model: z.string(),
   judge: z.string().optional(),
   mode: z.string(),
+  window: z.number().optional(),
   /** The run's own. Without it, a run against this baseline does as the first release did. */
   edition: z.number().optional(),
   /** Each session's fingerprint. */
@@ -83,6 +84,7 @@ export function baselineOf(run: SavedRun): Baseline {
     model: manifest.model,
     ...(manifest.judge && { judge: manifest.judge }),
     mode: manifest.mode,
+    window: manifest.window,
     ...(manifest.edition && { edition: manifest.edition }),
     sessions: Object.fromEntries(manifest.sessions.map(({ id, fingerprint }) => [id, fingerprint])),
     overflows: nest(

@@ -1,5 +1,6 @@
 // What only one of two baselines has: a stored one, and the one that this run would make.
 import { counted } from '../../core/counted.ts';
+import { whole } from '../format.ts';
 import type { SavedRun } from '../saved-run.ts';
 import { isControl } from '../stats/served.ts';
 import type { Baseline } from './baseline.ts';
@@ -70,9 +71,13 @@ export function costless({ cost }: Baseline, { manifest, replays }: SavedRun): s
     .map(({ name }) => name);
 }
 
+/** A run takes its window from its logs, so a new log can move it. */
+export const windowChange = ({ window: was }: Baseline, { window: is }: Baseline): string[] =>
+  was && is && was !== is ? [`${whole(was)} before, ${whole(is)} now`] : [];
+
 export const UNPRICED = 'Name a sheet for each model with --prices, and update the baseline.';
 
-/** What the gate could not hold this run to. */
+/** What the gate could not hold this run to, or not on equal terms. */
 export function ungatedNotes(baseline: Baseline, now: Baseline, run: SavedRun): string[] {
   const known = presetsOf(baseline);
   const free = costless(baseline, run).filter((preset) => known.includes(preset));
@@ -82,6 +87,9 @@ export function ungatedNotes(baseline: Baseline, now: Baseline, run: SavedRun): 
   return [
     ...newcomers(baseline, now).map(
       (list) => `New, and not gated until the baseline is updated: ${list}.`,
+    ),
+    ...windowChange(baseline, now).map(
+      (change) => `The window differs, which can change any result: ${change}. --window sets it.`,
     ),
     ...(free.length > 0 ? [`The baseline holds no cost of ${some(free)}. ${remedy}`] : []),
   ];

@@ -180,6 +180,11 @@ describe('runs that differ in their sessions', () => {
     expect(gated(runOf(), runOf({ missed: [1] }, more)).exitCode).toBe(100);
   });
 
+  it('say so where the window has moved', () => {
+    const { notes } = gated(runOf({}, { window: 200_000 }), runOf({}, { window: 1_000_000 }));
+    expect(notes).toEqual([expect.stringContaining('200,000 before, 1,000,000 now')]);
+  });
+
   it('are refused where they share none, or one has changed under its id', () => {
     expect(() => gated(runOf(), runOf({}, { ids: ['c'] }))).toThrow('shares no session');
     expect(() => gated(runOf(), edited('b'))).toThrow('session "b" has changed');
