@@ -208,9 +208,9 @@ describe('the recommendation on needs', () => {
     };
     // Full history's prompts cost $0.137 at a hit rate of 97% and $0.210 at 83%, and recency's $0.170.
     expect(textWith(3400, 'gpt-5.5')).toContain(
-      'if the cache hits 83% of the time in place of 97% or without prompt caching, the choice is recency',
+      'with 83% cache hits (97% is assumed) or without prompt caching, the choice is recency',
     );
-    expect(textWith(9000, 'gpt-5.5')).toContain('in place of 97%, no change');
+    expect(textWith(9000, 'gpt-5.5')).toContain('(97% is assumed), no change');
     expect(textWith(3400, 'gpt-6-luna')).not.toContain('cache hits');
   });
 
@@ -251,6 +251,13 @@ describe('the recommendation on needs', () => {
     expect(among(4500).preset).toBe('hybrid');
     const [modelled, recorded] = [1.2, 1].map((inputCostUsd) => ({ inputTokens: 1, inputCostUsd }));
     expect(among(4500, [{ compactions: 0, modelled, recorded }]).preset).toBe('recency');
+  });
+
+  it('says in its reason when the lead is not proven', () => {
+    const hybrid = (id) => ({ missed: id < 'd' ? [] : [1, 2, 3] });
+    expect(choose(hybrid).reason).toContain('The lead of hybrid over recency is not proven');
+    const clear = runOf({ recency: { missed: CALLS.slice(1) }, hybrid: {} });
+    expect(summaryOf(clear).recommendation.reason).not.toContain('not proven');
   });
 
   it('asks for the sessions that a narrow enough interval takes', () => {

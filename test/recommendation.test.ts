@@ -93,6 +93,17 @@ it.each(['cap', 'window', 'recency', 'own', 'mixed', 'summary'])(
   },
 );
 
+it("the code carries the logs' model and the user's own prices", async () => {
+  const made = await whole();
+  const run = loadRun(join(made.dir, 'all'));
+  const [sheet] = run.manifest.prices;
+  const prices = [{ ...sheet, rates: { ...sheet.rates, input: 7.25 } }];
+  const manifest = { ...run.manifest, prices, tokensOf: sheet.id };
+  const shipping = shippingOf('recency', { ...run, manifest });
+  expect(shipping.code).toMatch(/"recency", .*model: "claude-sonnet-5-5", prices: .*"input":7.25/);
+  expect(await prepared(shipping, made, sessions[0].messages)).toEqual(sessions[0].messages);
+});
+
 it.each([
   ['langchain_trim', "another library's code"],
   ['listed', 'List its strategies in a preset file'],

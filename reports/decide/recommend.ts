@@ -207,12 +207,18 @@ export function recommend(
   const choice = { field, best, runnerUp };
   const more = sessionsWanted(rate);
   const caveats = caveatsOf(choice);
+  const gap = runnerUp && against(runnerUp);
+  const rests = field.constraint.minRecall === undefined && gap && gap.value < 0;
+  const doubt =
+    rests && gap.verdict === 'too close to call'
+      ? ` The lead of ${best.name} over ${runnerUp.name} is not proven.`
+      : '';
   const recommendation: Recommendation = {
     preset: best.name,
     settled: true,
     text: verdictOn(choice),
     moreSessions: null,
-    reason: reasonFor(choice),
+    reason: reasonFor(choice) + doubt,
     caveats,
     runnerUp: runnerUp
       ? { preset: runnerUp.name, text: describeRunnerUp(runnerUp, choice, against) }

@@ -11,6 +11,9 @@ import { bestFirst, choose, type Field, isRival, qualifiedIn, savingOf } from '.
 import { costOf, describeSaving } from './describe.ts';
 import { IDLE_MINUTES, withGaps } from './repricing.ts';
 
+/** Presets that fill the window differ by a few tokens, which says nothing of a smaller one. */
+const CLEARLY_SMALLER = 0.8;
+
 export interface Choice {
   field: Field;
   best: PresetSummary;
@@ -70,7 +73,7 @@ function priceScenarios(sheet: PriceSheet, others: PriceSheet[]): Scenario[] {
   const { cache, rates } = sheet;
   const assumed = cache.hitRate ?? 1;
   const hitRates = (assumed < 1 ? HIT_RATE_RANGE : []).map((hitRate) => ({
-    when: `if the cache hits ${percent(hitRate)} of the time in place of ${percent(assumed)}`,
+    when: `with ${percent(hitRate)} cache hits (${percent(assumed)} is assumed)`,
     sheet: { ...sheet, cache: { ...cache, hitRate } },
   }));
   const uncached: Scenario = {
@@ -114,13 +117,14 @@ function onCost(choice: Choice, run: SavedRun): string[] {
 
 /** A preset may size itself to the window, so only a run can say what it does in another. */
 function onWindow({ field, best }: Choice, { manifest }: SavedRun): string {
+  const limit = best.peakContext * CLEARLY_SMALLER;
   const smaller = choose(
     field,
-    qualifiedIn(field).filter(({ peakContext }) => peakContext < best.peakContext),
+    qualifiedIn(field).filter(({ peakContext }) => peakContext <= limit),
   );
   const below = smaller
-    ? `Of the presets that stayed below that, the choice is ${smaller.name} (${whole(smaller.peakContext)}).`
-    : 'No other candidate stayed below that.';
+    ? `Of the presets that stayed well below that, the choice is ${smaller.name} (${whole(smaller.peakContext)}).`
+    : 'No other candidate stayed well below that.';
   const tooLarge = field.presets
     .filter((preset) => isRival(preset) && (preset.overflows || preset.statuses.overflow))
     .map(({ name }) => name);

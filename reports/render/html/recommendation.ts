@@ -8,5 +8,6 @@ export function recommendationPart({ recommendation }: Summary): Markup {
     ({ title, text, items = [], code = [] }) =>
       html`<p><b>${title}.</b> ${text}</p>${items.length > 0 && html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`}${code.map(({ source }) => html`<pre><code>${source}</code></pre>`)}`,
   );
-  return html`<h1>${recommendation.text}</h1><div id="recommendation">${parts}</div>`;
+  const [verdict, ...figures] = recommendation.text.split(/(?<=: )/);
+  return html`<h1>${verdict}<small style="display:block;font-size:1.05rem;font-weight:400">${figures}</small></h1><div id="recommendation">${parts}</div>`;
 }
