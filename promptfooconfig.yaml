@@ -12,6 +12,10 @@ providers:
   - { id: file://plugin/provider.ts, label: compaction }
   - { id: file://plugin/provider.ts, label: clear_tool_outputs }
   - { id: file://plugin/provider.ts, label: production }
+  # Without a budget it edits only a full window, which these sessions never reach.
+  - id: file://plugin/provider.ts
+    label: working_set
+    config: { preset: working_set, settings: { budget: 32000 } }
 
 tests:
   - path: file://plugin/suite.ts:tests

@@ -19,6 +19,7 @@ export function served(cell: Served): Verdict {
   if (cell.status === 'invalid') return valid;
   const reason = `${cell.calls_with_needs === 0 ? 'The session has' : 'The preset'} ${servedText(cell)}.${valid.pass ? '' : ` ${valid.reason}`}`;
   if (cell.calls_with_needs === 0) return { ...valid, reason };
-  const score = cell.calls_served / cell.calls_with_needs;
-  return { pass: valid.pass && score === 1, score, reason, namedScores: { served: score } };
+  const share = cell.calls_served / cell.calls_with_needs;
+  const pass = valid.pass && share === 1;
+  return { pass, score: Number(pass), reason, namedScores: { served: share } };
 }

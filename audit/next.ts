@@ -7,7 +7,7 @@ const IS_WINDOWS = process.platform === 'win32';
 /** What cannot be shown as it is, or quoted for every shell of the platform. */
 const UNQUOTABLE = IS_WINDOWS ? /[\p{C}"%$`!]/u : /[\p{C}\\]/u;
 
-function quoted(word: string): string {
+export function quoted(word: string): string {
   if (/^[\w@+:./-]+$/.test(word)) return word;
   return IS_WINDOWS ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
 }

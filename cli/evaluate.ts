@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { findPackageJSON } from 'node:module';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { isBundled } from '../datasets/load.ts';
 import { entryFile } from '../plugin/entry-files.ts';
+import { promptfooBin } from '../run/promptfoo-bin.ts';
 
 // promptfoo reads these before its config. Its own fetch does not verify TLS without the last.
 const PRIVATE = {
@@ -34,10 +34,8 @@ export async function evaluate(
   config: string,
   { env, concurrency, quiet }: EvaluateOptions,
 ): Promise<Evaluated> {
-  const manifest = findPackageJSON('promptfoo', import.meta.url) as string;
-  const bin = join(dirname(manifest), JSON.parse(readFileSync(manifest, 'utf8')).bin.promptfoo);
   const limit = concurrency ? ['--max-concurrency', String(concurrency)] : [];
-  const args = [...SMALL_HEAP, bin, 'eval', '--no-table', '--config', config, ...limit];
+  const args = [...SMALL_HEAP, promptfooBin(), 'eval', '--no-table', '--config', config, ...limit];
   const child = spawn(process.execPath, args, {
     stdio: quiet ? 'pipe' : 'inherit',
     env: { ...PRIVATE, ...process.env, ...env, CONTEXT_EVALS_PARENT_PID: String(process.pid) },
@@ -60,7 +58,6 @@ export async function evaluateColumns(
 ): Promise<Evaluated> {
   const sources = datasets.map((source) => (isBundled(source) ? source : resolve(source)));
   const config = {
-    description: 'context-evals run',
     providers: providers.map((provider) => ({ id: entryFile('provider'), ...provider })),
     tests: [{ path: `${entryFile('suite')}:tests`, config: { datasets: sources } }],
     prompts: ['{{question}}'],

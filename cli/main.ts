@@ -1,5 +1,13 @@
+import { format } from 'node:util';
 import { Command } from 'commander';
 import { InputError } from '../core/errors.ts';
+import { printable } from '../core/printable.ts';
+
+// Any message may quote a log, so none reaches the terminal unfiltered.
+for (const level of ['log', 'error'] as const) {
+  const print = console[level];
+  console[level] = (...words: unknown[]) => print(printable(format(...words)));
+}
 
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ['audit', async () => (await import('./audit.ts')).auditCommand()],

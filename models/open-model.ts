@@ -14,7 +14,7 @@ export interface ModelOptions {
   baseUrl?: string;
   /** There is no response cache without it. */
   cacheDir?: string;
-  /** The folder that a `promptfoo:file://` path is relative to. */
+  /** The folder that a `promptfoo:file://` path is relative to. The working folder is tried next. */
   basePath?: string;
   budget?: Budget;
 }
@@ -34,7 +34,7 @@ export async function openModel(id: string, options: ModelOptions = {}): Promise
   const { prefix, name } = parseId(id);
   const { backend, origin, features } =
     prefix === 'promptfoo'
-      ? await connectProvider(name, resolve(options.basePath ?? '.'))
+      ? await connectProvider(name, providerFolder(id, [options.basePath ?? '.', '.']))
       : await connectVendor(prefix as VendorName, name, options.baseUrl);
   const model = { ...servedModel(id, backend, options.budget, options.baseUrl), features };
   return options.cacheDir ? withResponseCache(model, { dir: options.cacheDir, origin }) : model;
@@ -88,6 +88,12 @@ async function connectProvider(name: string, basePath: string): Promise<Connecti
   const backend = await promptfooProvider(name, basePath);
   const urls = Object.entries(process.env).filter(([key]) => /_(BASE_URL|API_HOST)$/.test(key));
   return { backend, origin: [basePath, urls.sort(), providerSource(name, basePath)] };
+}
+
+/** The first of these folders that holds a `promptfoo:` model's file, or else the first of all. */
+export function providerFolder(id: string, folders: [string, ...string[]]): string {
+  const name = id.replace(/^promptfoo:/, '').trim();
+  return resolve(folders.find((dir) => providerSource(name, dir) !== undefined) ?? folders[0]);
 }
 
 /** The text of a provider's file, so that an edited provider is asked afresh. */

@@ -1,15 +1,24 @@
 import { readFileSync } from 'node:fs';
-import type { Assertion, AssertionValueFunctionContext } from 'promptfoo';
+import type {
+  Assertion,
+  AssertionValueFunctionContext,
+  GradingResult,
+  ScoringFunction,
+} from 'promptfoo';
 import * as checks from '../assertions/checks.ts';
+import { headline } from '../assertions/headline.ts';
 import { type Served, served } from '../assertions/served.ts';
 import type { Probe } from '../core/dataset.ts';
+import { printable } from '../core/printable.ts';
 import type { Bundle } from '../core/records/bundle.ts';
 import { RUBRIC_NAMES, RUBRICS, type RubricName } from '../graders/rubrics.ts';
 import { judgedVerdict } from '../graders/verdicts.ts';
 import type { Plan } from '../run/plan.ts';
 import { run } from './current.ts';
 
-type Check = (bundle: Bundle) => checks.Verdict | Promise<checks.Verdict>;
+/** The viewer shows `comment` under a cell's output. */
+type Result = checks.Verdict & { comment?: string };
+type Check = (bundle: Bundle) => Result | Promise<Result>;
 type OnCell = (output: string, context: AssertionValueFunctionContext) => ReturnType<Check>;
 
 const NOT_OURS = { pass: false, score: 0, reason: 'This provider is not a context-evals preset.' };
@@ -32,7 +41,7 @@ function together(verdicts: checks.Verdict[]): checks.Verdict {
   const failure = verdicts.findLast(({ pass }) => !pass);
   return {
     pass: !failure,
-    score: verdicts.reduce((sum, { score }) => sum + score, 0) / verdicts.length,
+    score: Number(!failure),
     reason: failure?.reason ?? verdicts.map(({ reason }) => reason).join(' '),
     namedScores: Object.assign({}, ...verdicts.map(({ namedScores }) => namedScores)),
   };
@@ -51,13 +60,21 @@ const code = onBundle((bundle) => {
     bundle.probe.type === 'question'
       ? [recall, checks.retrieval(bundle)]
       : [checks.trigger(bundle), onAnswer(checks.outcome(bundle)), checks.kept(bundle), recall];
-  return together([...own, checks.validity(bundle)]);
+  // The reader's cells have the headline in their output.
+  const comment = bundle.byModel ? headline(bundle) : undefined;
+  return { ...together([...own, checks.validity(bundle)]), comment };
 });
 
 /** promptfoo would import a file's assertion again for each cell, so these are functions. */
 function asAssertion(name: string, check: OnCell): Assertion {
+  const shown: OnCell = async (output, context) => {
+    const { reason, comment, ...result } = await check(output, context);
+    const cost = context.providerResponse?.metadata?.session_cost;
+    const note = [comment, cost].filter(Boolean).join(' ');
+    return { ...result, reason: printable(reason), ...(note && { comment: printable(note) }) };
+  };
   // The viewer shows this in place of the function's source.
-  const value = Object.assign(check.bind(null), { toString: () => `context-evals: ${name}` });
+  const value = Object.assign(shown, { toString: () => `context-evals: ${name}` });
   return { type: 'javascript', value };
 }
 
@@ -73,3 +90,21 @@ export function assertionsFor(probe: Probe, { judge }: Plan): Assertion[] {
   );
   return [asAssertion('code', code), ...rubrics.map((name) => asAssertion(name, judged(name)))];
 }
+
+/** A cell passes or fails whole, where promptfoo would average its assertions, and takes the first one's comment. */
+export const cellResult: ScoringFunction = (_scores, { componentResults = [] } = {}) => {
+  const results: GradingResult[] = [];
+  // The members of an `assert-set` follow it in the list, and count only through it.
+  for (let index = 0; index < componentResults.length; index++) {
+    const result = componentResults[index] as GradingResult;
+    results.push(result);
+    index += result.componentResults?.length ?? 0;
+  }
+  const failure = results.findLast(({ pass }) => !pass);
+  return {
+    pass: !failure,
+    score: Number(!failure),
+    reason: failure?.reason ?? 'All assertions passed',
+    comment: results.find(({ comment }) => comment)?.comment,
+  };
+};

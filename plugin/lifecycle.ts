@@ -10,7 +10,9 @@ import { originOf } from '../run/origin.ts';
 import type { Plan } from '../run/plan.ts';
 import { type Run, shown } from '../run/run.ts';
 import type { Preset } from '../strategies/strategy.ts';
+import { runName } from './run-name.ts';
 import { overrule, ownVerdict, separate, takePassRule } from './shared-config.ts';
+import { hideTally } from './tally.ts';
 import { withWrittenPrompts } from './written-prompts.ts';
 
 const PROVIDER_ERROR = 2;
@@ -18,6 +20,13 @@ const PROVIDER_ERROR = 2;
 /** promptfoo drops these before it loads any, and tells its hooks nothing. */
 const filtersProviders = (): boolean =>
   process.argv.some((word) => /^--filter-(providers|targets)(=|$)/.test(word));
+
+export interface HookContext {
+  suite: TestSuite;
+  results?: EvaluateResult[];
+  /** promptfoo stores it again after the last hook. */
+  config?: { description?: string };
+}
 
 /** Starts the run on promptfoo's suite. */
 export async function startRun(run: Run, suite: TestSuite): Promise<void> {
@@ -62,10 +71,11 @@ export async function startRun(run: Run, suite: TestSuite): Promise<void> {
 }
 
 /** Ends the run, with the verdict on the user's own tests beside ours. */
-export async function finishRun(run: Run, results: readonly EvaluateResult[]): Promise<void> {
+export async function finishRun(run: Run, { results = [], config }: HookContext): Promise<void> {
   const finished = await run.finish();
   if (!finished || !run.own) return;
-  const { lines } = finished;
+  const { lines, next, manifest, dir } = finished;
+  if (config) config.description = runName(manifest, dir, config.description);
   const { ours = [], theirs = [] } = Object.groupBy(results, ({ provider }) =>
     provider.id?.startsWith('context-evals:') ? 'ours' : 'theirs',
   );
@@ -82,5 +92,7 @@ export async function finishRun(run: Run, results: readonly EvaluateResult[]): P
     lines.push(wrap(`! A cell failed before it had a result: ${unrecorded.error?.split('\n')[0]}`));
   const exitCode = unrecorded ? EXIT.fault : finished.exitCode || own?.exitCode || EXIT.healthy;
   if (exitCode === EXIT.healthy) overrule(results, run.own);
+  if (exitCode === EXIT.healthy && next) lines.push('', next);
+  if (!own && exitCode !== EXIT.fault) hideTally();
   run.endWith(exitCode, lines.join('\n'));
 }

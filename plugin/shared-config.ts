@@ -7,7 +7,7 @@ import { validate } from '../core/io/validate.ts';
 import { PresetProvider } from '../providers/provider.ts';
 import { NEEDS } from '../providers/trial.ts';
 import type { Plan } from '../run/plan.ts';
-import { assertionsFor, needsAssertion } from './assertions.ts';
+import { assertionsFor, cellResult, needsAssertion } from './assertions.ts';
 
 const PROMPT = { raw: '{{question}}', label: 'context-evals' };
 const THRESHOLD = 'PROMPTFOO_PASS_RATE_THRESHOLD';
@@ -89,6 +89,9 @@ export function separate(plan: Plan, suite: TestSuite): { ours: number; theirs: 
   }
   for (const test of ours) {
     test.providers = ['context-evals:*'];
+    // The user's own way of scoring a cell stands.
+    if (!defaults.assertScoringFunction && defaults.threshold === undefined)
+      test.assertScoringFunction = cellResult;
     // Defaults that were written for other tests would repeat ours, or fail on them.
     test.options = {
       ...test.options,

@@ -1,9 +1,10 @@
 import { writeSync } from 'node:fs';
-import type { EvaluateResult, TestCase, TestSuite } from 'promptfoo';
+import type { TestCase, TestSuite } from 'promptfoo';
 import { InputError } from '../core/errors.ts';
+import { printable } from '../core/printable.ts';
 import { run } from './current.ts';
 import { entryFile, isOurHooks } from './entry-files.ts';
-import { finishRun, startRun } from './lifecycle.ts';
+import { finishRun, type HookContext, startRun } from './lifecycle.ts';
 import { testCases } from './test-cases.ts';
 
 /** promptfoo would bury an InputError under its own words and a stack trace. */
@@ -12,7 +13,7 @@ async function exitOnBadInput<T>(work: () => Promise<T>): Promise<T> {
     return await work();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    writeSync(2, `${error.message}\n`);
+    writeSync(2, `${printable(error.message)}\n`);
     process.exit(1);
   }
 }
@@ -47,12 +48,9 @@ function noPlan({ tests = [] }: TestSuite): InputError {
 }
 
 /** The extension: opens the run's folder, then writes the reports and sets the exit code. */
-export function hooks(
-  name: string,
-  context: { suite: TestSuite; results?: EvaluateResult[] },
-): Promise<void> {
+export function hooks(name: string, context: HookContext): Promise<void> {
   return exitOnBadInput(async () => {
-    if (name === 'afterAll') await finishRun(run, context.results ?? []);
+    if (name === 'afterAll') await finishRun(run, context);
     if (name !== 'beforeAll') return;
     const { suite } = context;
     if (!run.plan) throw noPlan(suite);
@@ -64,6 +62,6 @@ export function hooks(
   });
 }
 
-export function afterAll(context: { suite: TestSuite; results?: EvaluateResult[] }): Promise<void> {
+export function afterAll(context: HookContext): Promise<void> {
   return hooks('afterAll', context);
 }

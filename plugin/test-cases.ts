@@ -1,11 +1,14 @@
 import type { TestCase } from 'promptfoo';
+import { printable } from '../core/printable.ts';
 import { type CellKey, NEEDS } from '../providers/trial.ts';
 import { hasNeedsRow } from '../run/needy.ts';
 import type { Plan } from '../run/plan.ts';
 
 /** A copy for the viewer, with an invisible mark wherever promptfoo would render or load the text. */
 function forDisplay(text: string): string {
-  return text.replace(/\{(?=[{%#])/g, '{\u2060').replace(/^(?=file:|package:)/, '\u2060');
+  return printable(text)
+    .replace(/\{(?=[{%#])/g, '{\u2060')
+    .replace(/^(?=file:|package:)/, '\u2060');
 }
 
 const NEEDS_QUESTION = 'Did each recorded call still have the older text that it reused?';

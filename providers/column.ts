@@ -45,14 +45,16 @@ export class Column {
   }
 
   /** `spentUsd` includes the session's summaries in the one cell that caused them to be written. */
-  async cell(request: CellRequest): Promise<{ bundle: Bundle; spentUsd: number | null }> {
+  async cell(
+    request: CellRequest,
+  ): Promise<{ bundle: Bundle; session: Replay; spentUsd: number | null }> {
     const { probe, signal } = request;
     const { trial, replayed, spentUsd } = await this.#share(probe, request);
     const bundle = await runProbe(probe, { trial, replayed, signal });
     await this.#addSmallestCase(bundle, trial);
     if (bundle.answer) writeAtomically(join(this.#dir, paths.response(bundle)), bundle.answer.text);
     saveJson(this.#dir, paths.bundle(bundle), bundle);
-    return { bundle, spentUsd: addSpend(bundle.spentUsd, spentUsd) };
+    return { bundle, session: replayed.record, spentUsd: addSpend(bundle.spentUsd, spentUsd) };
   }
 
   /** The cell in a session's row of needs. */

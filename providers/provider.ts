@@ -4,24 +4,8 @@ import type {
   CallApiOptionsParams,
   ProviderResponse,
 } from 'promptfoo';
-import { lostBy } from '../assertions/score.ts';
-import type { Bundle, Replay } from '../core/records/bundle.ts';
-import { needsResponse } from './needs/response.ts';
+import { type Answered, responseOf } from './response.ts';
 import type { CellKey } from './trial.ts';
-
-const SHOWN_CHARS = 6000;
-
-function outputOf({ status, fault, answer }: Bundle): string {
-  if (!answer) return `(${status}: ${fault})`;
-  if (!answer.text) return '(no answer)';
-  return answer.text.length > SHOWN_CHARS ? `${answer.text.slice(0, SHOWN_CHARS)}…` : answer.text;
-}
-
-type Answered = ({ bundle: Bundle } | { replay: Replay }) & {
-  spentUsd: number | null;
-  model: string;
-  path: string;
-};
 
 /** Runs a cell, and says where its record is. Undefined for a test that is not ours. */
 export type Ask = (
@@ -70,35 +54,6 @@ export class PresetProvider implements ApiProvider {
       return {
         error: 'A context-evals preset answers only the tests that context-evals generates.',
       };
-    if ('replay' in cell)
-      return { ...needsResponse(cell.replay, cell.path), cost: cell.spentUsd ?? undefined };
-    const { bundle, spentUsd, model, path } = cell;
-    const { answer } = bundle;
-    const metadata = {
-      status: bundle.status,
-      answered_by: bundle.byModel ? model : 'the offline reader, which is not a language model',
-      lost_by: lostBy(bundle, null) || undefined,
-      request_messages: bundle.request.length,
-      bundle: path,
-    };
-    const cost = spentUsd ?? undefined;
-    if (bundle.status === 'error') return { error: bundle.fault, cost, metadata };
-    const tokenUsage = answer && {
-      prompt: answer.usage.input,
-      completion: answer.usage.output,
-      total: answer.usage.input + answer.usage.output,
-      completionDetails: {
-        cacheReadInputTokens: answer.usage.cacheRead,
-        cacheCreationInputTokens: answer.usage.cacheWrite,
-      },
-    };
-    const source = answer && !bundle.byModel ? '[offline reader]\n' : '';
-    return {
-      output: source + outputOf(bundle),
-      tokenUsage,
-      cost,
-      latencyMs: answer?.latencyMs,
-      metadata,
-    };
+    return responseOf(cell);
   }
 }

@@ -8,19 +8,21 @@ import type { Manifest } from '../core/records/bundle.ts';
 import { clustersOf } from '../datasets/families.ts';
 import { isBundled, isLab } from '../datasets/load.ts';
 import { judgeUrl, openJudge } from '../graders/open-judge.ts';
-import { openModel } from '../models/open-model.ts';
+import { openModel, providerFolder } from '../models/open-model.ts';
 import type { Conditions } from '../providers/trial.ts';
 import { openEmbedder, openReranker } from '../retrieval/models.ts';
 import { FIRST_EDITION_NOTE, firstEdition } from './first-edition.ts';
 import { logDefaults, unitNotes } from './log-defaults.ts';
 import { loadSessions, shardOf } from './sessions.ts';
-import { cacheDirOf, type Settings } from './settings.ts';
+import { cacheDirOf, type Settings, variableOf } from './settings.ts';
 import { budgetFor, type Stop, stoppingWhenDenied } from './spending.ts';
 import { openSummarisers } from './summarisers.ts';
 
 const OFFLINE_PRICES = ['deepseek-flash', 'claude-sonnet-5-5'];
 const OFFLINE_WINDOW = 1_000_000;
 const EDITION = 2;
+const OFFLINE_LAB_NOTE =
+  "No model ran, so the lab is not finished. Only kept, the requests' sizes and what was dropped are results, for the presets that do not summarise. These need a model: the answers and their output tokens, fact_recall, compaction_summaries/ and compaction's rows. coherence and hedging then need --judge, or your own scores (context-evals grade).";
 
 /** Everything that a run's settings come to, checked before any cell starts. */
 export interface Plan {
@@ -39,6 +41,8 @@ export interface Plan {
   prices: PriceSheet[];
   edition?: Manifest['edition'];
   tokensOf?: Manifest['tokensOf'];
+  /** The datasets, where they are a lab and no model answers. */
+  offlineLab?: string[];
   notes: string[];
 }
 
@@ -57,10 +61,15 @@ export async function openModels(
     { id: settings.judge, baseUrl: judgeUrl(settings) },
   ]);
   const where = { cacheDir, basePath, budget };
-  const judge = await openJudge({ ...settings, ...where });
+  // A flag or a variable was written in the working folder, and not in the config's.
+  const placeOf = (name: 'model' | 'judge'): typeof where =>
+    process.env[variableOf(name)]
+      ? { ...where, basePath: providerFolder(settings[name] ?? '', ['.', basePath]) }
+      : where;
+  const judge = await openJudge({ ...settings, ...placeOf('judge') });
   return {
     model: stoppingWhenDenied(
-      await openModel(id, { baseUrl: settings['base-url'], ...where }),
+      await openModel(id, { baseUrl: settings['base-url'], ...placeOf('model') }),
       onDenied,
     ),
     judge: judge && stoppingWhenDenied(judge, onDenied),
@@ -78,8 +87,8 @@ export async function makePlan(
   onDenied: Stop = () => {},
 ): Promise<Plan> {
   const { model: id = 'reader', datasets = ['sessions', 'tutor'] } = settings;
-  const mode =
-    settings.mode ?? (datasets.every((source) => isLab(source, configDir)) ? 'once' : 'replay');
+  const onLab = datasets.every((source) => isLab(source, configDir));
+  const mode = settings.mode ?? (onLab ? 'once' : 'replay');
   const offline = id === 'reader';
   if (offline && settings['base-url'] && !settings.model && !settings.judge) {
     throw new InputError({
@@ -98,6 +107,7 @@ export async function makePlan(
   const all = [...sessions.values()];
   const hasEdition = hasLog || hasPlanted;
   if (legacy && hasEdition) notes.push(FIRST_EDITION_NOTE);
+  if (offline && onLab) notes.push(OFFLINE_LAB_NOTE);
   const followsLog = offline && hasLog && !legacy && !datasets.some(isBundled);
   const log = followsLog ? logDefaults(all, settings) : {};
   if (log.note) notes.push(log.note);
@@ -140,6 +150,7 @@ export async function makePlan(
     prices,
     tokensOf: log.scale && log.sheet?.id,
     edition: hasEdition && !legacy ? EDITION : undefined,
+    offlineLab: offline && onLab ? datasets : undefined,
     notes,
   };
 }

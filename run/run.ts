@@ -1,9 +1,11 @@
 import { writeSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../core/errors.ts';
+import { printable } from '../core/printable.ts';
 import { type Bundle, type Manifest, RUN_VERSION } from '../core/records/bundle.ts';
 import { paths, saveJson } from '../core/records/run-folder.ts';
+import { isBundled } from '../datasets/load.ts';
 import { type Grades, gradeBundle } from '../graders/grades.ts';
 import { Column } from '../providers/column.ts';
 import type { Ask } from '../providers/provider.ts';
@@ -19,8 +21,10 @@ import type { Preset } from '../strategies/strategy.ts';
 import { checkVendorSupport } from '../strategies/vendor/support.ts';
 import { dryRun } from './dry-run.ts';
 import { manifestOf, needsRowsIn } from './manifest.ts';
+import { nextSteps } from './next.ts';
 import { claimFolder } from './out-folder.ts';
 import { makePlan, openModels, type Plan } from './plan.ts';
+import { sessionCostText } from './session-cost-text.ts';
 import { SessionRelease } from './session-release.ts';
 import { readSettings } from './settings.ts';
 import { summarisersOf } from './summarisers.ts';
@@ -37,6 +41,13 @@ interface Started {
   presets: Preset[];
   baseline?: string;
   release: SessionRelease;
+}
+
+interface Finished extends Pick<Started, 'dir' | 'manifest'> {
+  lines: string[];
+  /** The commands to type next, where the run is whole and has passed. */
+  next?: string;
+  exitCode: number;
 }
 
 /** One evaluation, from its settings to its last words: `load`, `start`, the cells, then `finish`. */
@@ -111,7 +122,7 @@ export class Run {
   }
 
   /** Writes the reports, and gates the run. Undefined where it never started. */
-  async finish(): Promise<{ lines: string[]; exitCode: number } | undefined> {
+  async finish(): Promise<Finished | undefined> {
     if (!this.#started) return undefined;
     const { dir, manifest, presets, baseline } = this.#started;
     for (const preset of presets) closePreset(preset);
@@ -119,13 +130,23 @@ export class Run {
     // The reports read the conversations from the folder, and would hold each twice.
     this.plan?.sessions.clear();
     const saved = loadRun(dir);
-    const lines = [
-      closingTable(await writeReports(saved, dir)),
-      `Results: ${shown(dir)} (open report.html)`,
-    ];
+    const summary = await writeReports(saved, dir);
+    const lines = [closingTable(summary), '', `Results: ${shown(dir)} (open report.html)`];
     const verdict = baseline ? gate(saved, baseline) : undefined;
     if (verdict) lines.push('', publishGate(verdict, shown(dir)));
-    return { lines, exitCode: isHealthy(saved) ? (verdict?.exitCode ?? EXIT.healthy) : EXIT.fault };
+    const exitCode = isHealthy(saved) ? (verdict?.exitCode ?? EXIT.healthy) : EXIT.fault;
+    if (exitCode !== EXIT.healthy || manifest.shard) return { dir, manifest, lines, exitCode };
+    const offlineLab = this.plan?.offlineLab?.map((lab) =>
+      isBundled(lab) ? lab : shown(resolve(this.config.dir, lab)),
+    );
+    const next = await nextSteps({
+      dir: shown(dir),
+      manifest,
+      summary,
+      isGated: !!baseline,
+      offlineLab,
+    });
+    return { dir, manifest, lines, next, exitCode };
   }
 
   /** Sets the process's last words and exit code. A later call replaces an earlier one. */
@@ -136,7 +157,7 @@ export class Run {
         writeSync(1, `\n${this.#ending?.text}\n`);
         if (this.#ending?.exitCode) process.exitCode = this.#ending.exitCode;
       });
-    this.#ending = { exitCode, text };
+    this.#ending = { exitCode, text: printable(text) };
   }
 
   readonly #stop = (text: string): never => {
@@ -169,7 +190,8 @@ export class Run {
       // Offline, no cell waits for anything, and promptfoo's log would pile up unwritten.
       await setImmediate();
       const path = 'replay' in cell ? paths.replay(cell.replay) : paths.bundle(cell.bundle);
-      return { ...cell, model: plan.run.model.id, path: join(dir, path) };
+      const sessionCost = sessionCostText('replay' in cell ? cell.replay : cell.session, manifest);
+      return { ...cell, sessionCost, model: plan.run.model.id, path: join(dir, path) };
     };
   }
 

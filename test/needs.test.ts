@@ -54,7 +54,7 @@ it('gives a row to each session that has needs, and exits 0 with red cells', asy
   });
   expect(cellOf('orders · needs', 'no_history')).toMatchObject({
     success: false,
-    score: 0.5,
+    score: 0,
     namedScores: { served: 0.5 },
     response: {
       output: expect.stringMatching(/^served 1 of 2 calls\ncall 7 lacked "AB1234".*no_history/),

@@ -5,7 +5,10 @@ import { afterAll, onTestFinished } from 'vitest';
 import { onPath } from './on-path.ts';
 
 export const CHROMIUM = onPath('chromium', 'chromium-browser', 'google-chrome');
-const OFFLINE = ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND'];
+const OFFLINE = [
+  '--disable-background-networking',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
 
 interface View {
   width?: number;
@@ -21,7 +24,7 @@ export function sharedBrowser() {
     launched ??= chromium.launch({ executablePath: CHROMIUM, args: OFFLINE });
     const page = await (await launched).newPage({ viewport: { width, height: 800 }, ...rest });
     onTestFinished(() => page.close());
-    const url = pathToFileURL(path).href;
+    const url = path.startsWith('http://127.0.0.1:') ? path : pathToFileURL(path).href;
     const noise: string[] = [];
     page.on('console', (message) => noise.push(message.text()));
     page.on('pageerror', (error) => noise.push(error.message));
