@@ -25,7 +25,7 @@ function answerOf({ status, fault, answer }: Bundle): string {
 /** A model's answer stands alone, for the user's own assertions. The reader's is not what is scored. */
 function outputOf(bundle: Bundle): string {
   if (bundle.byModel || !bundle.answer) return answerOf(bundle);
-  const quote = scoreOf(bundle).outcome === 'hedged' ? '(quoted nothing)' : answerOf(bundle);
+  const quote = scoreOf(bundle).outcome === 'hedged' ? '(found no answer)' : answerOf(bundle);
   return `${headline(bundle)}\n[offline reader]\n${quote}`;
 }
 

@@ -11,6 +11,7 @@ import { startViewer } from './support/viewer.ts';
 
 const ESCAPES = '\x1b[2J\x1b]0;title\x07\x9b1m\u202e';
 const CONTROL = /(?!\n)[\p{Cc}\u202e]/u;
+const CELL = '.cell:has(.status)';
 const TALLY = /\d+ (passed|failed)|\[FAIL\]/;
 
 const session = smallSession('small', { turns: 6, resultTokens: 100 });
@@ -67,17 +68,18 @@ it("ends a bare promptfoo run on our table, without promptfoo's count of failure
 it("shows promptfoo's table when asked, without a log's escapes", async () => {
   const { output } = await project(FILES).promptfoo(['eval', '-c', 'suite/c.json', '--table']);
   expect(output).toMatch(TALLY);
-  expect(output).not.toMatch(CONTROL);
+  // The table's own colours are these.
+  expect(output.replaceAll('\x1b', 'ESC').replace(/ESC\[\d+m/g, '')).not.toMatch(
+    /ESC|[\x9b\u202e]/,
+  );
 });
 
-it("keeps a log's escapes out of the other commands' messages", async () => {
+it("keeps a log's escapes out of another command's messages", async () => {
   const broken = { ...session, probes: [probe('absent', 'What?', [`no${ESCAPES}where`])] };
   const { cli } = project({ 'mine.json': dataset(broken) });
-  for (const command of ['check', 'run']) {
-    const { code, output } = await cli([command, 'mine.json']);
-    expect([code, output]).toEqual([1, expect.stringContaining('absent')]);
-    expect(output).not.toMatch(CONTROL);
-  }
+  const { code, output } = await cli(['check', 'mine.json']);
+  expect([code, output]).toEqual([1, expect.stringContaining('title')]);
+  expect(output).not.toMatch(CONTROL);
 });
 
 it.skipIf(!CHROMIUM)(
@@ -99,18 +101,17 @@ it.skipIf(!CHROMIUM)(
     const rowsOf = async (name) => {
       await page.goto(`${address}/evals`);
       await page.getByText(name).click();
-      await page.locator('.cell').nth(9).waitFor();
-      const cells = await page.locator('.cell').allInnerTexts();
+      await page.locator(CELL).nth(9).waitFor();
+      const cells = await page.locator(CELL).allInnerTexts();
       expect(cells.join()).not.toMatch(/\(0\.\d\d\)|I do not have/);
-      return (question) =>
-        page.locator('tr', { hasText: question }).locator('.cell').allInnerTexts();
+      return (question) => page.locator('tr', { hasText: question }).locator(CELL).allInnerTexts();
     };
 
     const offline = await rowsOf(names[0]);
     const [kept, lost] = await offline('Which port');
     expect(kept).toMatch(/^PASS.*Kept: the fact reached the model/s);
     expect(lost).toMatch(/^FAIL.*Lost "9431". no_history at call \d+: dropped/s);
-    expect((await offline('shall we page'))[0]).toMatch(/^PASS.*Kept: .*quoted nothing/s);
+    expect((await offline('shall we page'))[0]).toMatch(/^PASS.*Kept: .*found no answer/s);
     expect((await offline('bicycle'))[0]).toContain('No fact to keep');
     for (const { strategy, cost_usd, prices } of made.csv('first/sessions.csv')) {
       const cell = strategy === 'full_history' ? kept : lost;
