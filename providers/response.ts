@@ -25,8 +25,8 @@ function answerOf({ status, fault, answer }: Bundle): string {
 /** A model's answer stands alone, for the user's own assertions. The reader's is not what is scored. */
 function outputOf(bundle: Bundle): string {
   if (bundle.byModel || !bundle.answer) return answerOf(bundle);
-  const quote = scoreOf(bundle).outcome === 'hedged' ? '(found no answer)' : answerOf(bundle);
-  return `${headline(bundle)}\n[offline reader]\n${quote}`;
+  const isEmpty = scoreOf(bundle).outcome === 'hedged';
+  return `${headline(bundle)}\n[offline reader]\n${isEmpty ? '(its answer is not scored)' : answerOf(bundle)}`;
 }
 
 function probeResponse(bundle: Bundle, { model, path }: Answered): ProviderResponse {

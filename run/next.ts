@@ -1,13 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { findPackageJSON } from 'node:module';
 import { dirname, join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { quoted } from '../audit/next.ts';
-import type { Manifest } from '../core/records/bundle.ts';
-import type { Summary } from '../reports/summary.ts';
-import { COMBINATIONS } from '../strategies/catalogue.ts';
-import { loadPreset } from '../strategies/load-preset.ts';
-import { PORTABLE } from '../strategies/portable.ts';
 import { promptfooBin } from './promptfoo-bin.ts';
 
 const ROOT = dirname(findPackageJSON(import.meta.url) as string);
@@ -25,31 +19,16 @@ function program(name: string, script: string): string {
   return isHere ? `npx ${name}` : `node ${quoted(script)}`;
 }
 
-/** The built-in name under which `export` gives just what the run measured. */
-async function exportable({ presets }: Manifest, name: string | null): Promise<string | undefined> {
-  const { builtIn, settings, ownTools } = presets.find((preset) => preset.name === name) ?? {};
-  if (
-    !builtIn ||
-    builtIn === 'full_history' ||
-    ownTools ||
-    !(builtIn in PORTABLE || builtIn in COMBINATIONS)
-  )
-    return undefined;
-  const { strategies } = await loadPreset({ preset: builtIn });
-  return isDeepStrictEqual(strategies, Object(settings).strategies) ? builtIn : undefined;
-}
-
 interface Finished {
   /** As the user would type it. */
   dir: string;
-  manifest: Manifest;
-  summary: Summary;
-  isGated: boolean;
+  /** It is not filtered, and has no baseline yet. */
+  wantsBaseline: boolean;
   /** The datasets of a lab that no model answered. */
   offlineLab?: string[];
 }
 
-async function stepsOf({ dir, manifest, summary, isGated, offlineLab }: Finished): Promise<Step[]> {
+function stepsOf({ dir, wantsBaseline, offlineLab }: Finished): Step[] {
   const ours = program('context-evals', join(ROOT, 'bin/context-evals.js'));
   const steps: Step[] = [
     ['See each cell, kept or lost', `${program('promptfoo', promptfooBin())} view`],
@@ -62,12 +41,7 @@ async function stepsOf({ dir, manifest, summary, isGated, offlineLab }: Finished
       `ollama pull ${LOCAL_MODEL}`,
       `${ours} run ${offlineLab.map(quoted).join(' ')} ${settings}`,
     ]);
-    return steps;
-  }
-  const preset = await exportable(manifest, summary.recommendation.preset);
-  if (preset && !existsSync('context'))
-    steps.push(['Ship it', `${ours} export ${preset} --out context`]);
-  if (!isGated && !existsSync(BASELINE)) {
+  } else if (wantsBaseline && !existsSync(BASELINE)) {
     const command = `${ours} gate ${quoted(dir)} --baseline ${BASELINE} --update`;
     steps.push(['Make this run the baseline for CI', command]);
   }
@@ -75,8 +49,8 @@ async function stepsOf({ dir, manifest, summary, isGated, offlineLab }: Finished
 }
 
 /** What to type after a healthy run. No command overwrites anything, and none is broken across lines. */
-export async function nextSteps(run: Finished): Promise<string> {
-  const lines = (await stepsOf(run)).flatMap(([reason, ...commands]) => [
+export function nextSteps(run: Finished): string {
+  const lines = stepsOf(run).flatMap(([reason, ...commands]) => [
     `${reason}:`,
     ...commands.map((command) => `  ${command}`),
   ]);

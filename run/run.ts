@@ -130,8 +130,8 @@ export class Run {
     // The reports read the conversations from the folder, and would hold each twice.
     this.plan?.sessions.clear();
     const saved = loadRun(dir);
-    const summary = await writeReports(saved, dir);
-    const lines = [closingTable(summary), '', `Results: ${shown(dir)} (open report.html)`];
+    const table = closingTable(await writeReports(saved, dir));
+    const lines = [table, '', `Results: ${shown(dir)} (open report.html)`];
     const verdict = baseline ? gate(saved, baseline) : undefined;
     if (verdict) lines.push('', publishGate(verdict, shown(dir)));
     const exitCode = isHealthy(saved) ? (verdict?.exitCode ?? EXIT.healthy) : EXIT.fault;
@@ -139,13 +139,8 @@ export class Run {
     const offlineLab = this.plan?.offlineLab?.map((lab) =>
       isBundled(lab) ? lab : shown(resolve(this.config.dir, lab)),
     );
-    const next = await nextSteps({
-      dir: shown(dir),
-      manifest,
-      summary,
-      isGated: !!baseline,
-      offlineLab,
-    });
+    const wantsBaseline = !baseline && !manifest.filtered;
+    const next = nextSteps({ dir: shown(dir), wantsBaseline, offlineLab });
     return { dir, manifest, lines, next, exitCode };
   }
 

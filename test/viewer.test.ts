@@ -1,5 +1,5 @@
 // What a run shows in the terminal, and then in promptfoo's viewer.
-import { existsSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { dollars } from '../reports/format.ts';
@@ -62,7 +62,7 @@ it("ends a bare promptfoo run on our table, without promptfoo's count of failure
   expect(code, output).toBe(0);
   expect(output).not.toMatch(TALLY);
   expect(output).not.toMatch(CONTROL);
-  expect(output).toMatch(/Writing output to out.json.*\nno_history .*\nUse .*\nResults: first/s);
+  expect(output).toMatch(/Writing output to out.json.*\nno_history .*\nResults: first/s);
 });
 
 it("shows promptfoo's table when asked, without a log's escapes", async () => {
@@ -111,7 +111,7 @@ it.skipIf(!CHROMIUM)(
     const [kept, lost] = await offline('Which port');
     expect(kept).toMatch(/^PASS.*Kept: the fact reached the model/s);
     expect(lost).toMatch(/^FAIL.*Lost "9431". no_history at call \d+: dropped/s);
-    expect((await offline('shall we page'))[0]).toMatch(/^PASS.*Kept: .*found no answer/s);
+    expect((await offline('shall we page'))[0]).toMatch(/^PASS.*Kept: .*not scored/s);
     expect((await offline('bicycle'))[0]).toContain('No fact to keep');
     for (const { strategy, cost_usd, prices } of made.csv('first/sessions.csv')) {
       const cell = strategy === 'full_history' ? kept : lost;
@@ -153,33 +153,34 @@ it("scores a cell by the user's assertions too, which see a model's answer alone
 });
 
 it('takes a relative model file beside a dataset, caches it, and prints commands that work', async () => {
-  const { cli, exec, json, dir } = project(FILES);
+  const { cli, exec, json } = project(FILES);
   const args = ['run', 'mine.json', '--presets', 'sliding_window', '--model', MODEL, '--out'];
   const { code, output } = await cli([...args, "it's here"]);
   expect(code, output).toBe(0);
   expect(output).not.toMatch(TALLY);
   expect(json("it's here/run.json").model).toBe(MODEL);
 
-  const [view, ...commands] = commandsOf(output);
+  const [view, gate] = commandsOf(output);
   expect(view).toMatch(/ view$/);
-  for (const command of commands)
-    expect(await exec('sh', ['-c', command])).toMatchObject({ code: 0 });
-  for (const made of ['context/index.js', 'evals/baseline.json'])
-    expect(existsSync(join(dir, made)), made).toBe(true);
+  expect(await exec('sh', ['-c', gate])).toMatchObject({ code: 0 });
+  expect(json('evals/baseline.json').results).toHaveProperty('sliding_window');
 
   const again = await cli([...args, 'again']);
   expect(json('again/summary.json').spentUsd).toBe(0);
-  // Those two would now replace what the user has.
+  // That command would now replace the user's baseline.
   expect(commandsOf(again.stdout)).toEqual([view]);
 });
 
-it('offers no export that would differ from the preset that ran', async () => {
-  const config = { preset: 'sliding_window', settings: { messages: 8 } };
-  const providers = [{ id: `file://${ROOT}/plugin/provider.ts`, label: 'sliding_window', config }];
-  const { cli, json } = project({ ...FILES, 'suite/c.json': configOf({ providers }) });
-  const { stdout } = await cli(['run', '-c', 'suite/c.json']);
-  expect(json('runs/latest/summary.json').recommendation.preset).toBe('sliding_window');
-  expect(stdout).not.toContain('export sliding_window --out');
+it('names npx where it finds the programs, and offers no baseline from a filtered run', async () => {
+  const { dir, exec, promptfoo } = project(FILES);
+  mkdirSync(join(dir, 'node_modules/.bin'), { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules/.bin/promptfoo'), join(dir, 'node_modules/.bin/promptfoo'));
+  const { stdout } = await promptfoo(['eval', '-c', 'suite/c.json', '--filter-first-n', '1']);
+  expect(commandsOf(stdout)).toEqual(['npx promptfoo view']);
+  const help = await exec('sh', ['-c', 'npx promptfoo view --help'], {
+    npm_config_offline: 'true',
+  });
+  expect(help.stdout).toContain('Usage: promptfoo view');
 });
 
 it('says what the lab lacks without a model, and prints a command that finishes it', async () => {
