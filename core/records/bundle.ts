@@ -5,6 +5,7 @@ import type { PriceSheet } from '../pricing/prices.ts';
 import type { Bill } from './bill.ts';
 import type { InstructionRecord } from './instructions.ts';
 import type { NeedsRecord } from './needs.ts';
+import type { Overflow } from './overflow.ts';
 import type { Trace } from './trace.ts';
 
 export const RUN_VERSION = 1;
@@ -46,6 +47,8 @@ export interface Bundle {
   status: Status;
   /** Why the status is not `ok`. */
   fault?: string;
+  /** Absent where it was the server that refused the request. */
+  overflow?: Overflow;
   smallestCase?: SmallestCase;
   /** The preset changed something, at this probe or before it. */
   fired: boolean;
@@ -103,6 +106,7 @@ export interface Replay {
   trial: number;
   status: Status;
   fault?: string;
+  overflow?: Overflow;
   smallestCase?: SmallestCase;
   fired: boolean;
   trace: Trace;

@@ -37,7 +37,7 @@ export async function agentLoop(
   const toolbox = new Toolbox(trial);
   let declined = 0;
   for (let messages = first; ; ) {
-    context.checkFit(context.sizeOf(messages));
+    context.checkFit(messages);
     const reply = await trial.run.model.complete({
       ...forServer(messages, trial.preset, context),
       tools: toolsOf(trial),

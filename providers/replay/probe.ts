@@ -39,8 +39,8 @@ export async function runProbe(
   const account = new Account();
   const context = replayed.snapshots.get(probe)?.fork(account);
   replayed.snapshots.delete(probe);
-  if (!context)
-    return settle({ ...bundle, status: replayed.record.status, fault: replayed.record.fault });
+  const { status, fault, overflow } = replayed.record;
+  if (!context) return settle({ ...bundle, status, fault, overflow });
 
   try {
     const question: Message = { role: 'user', content: probe.question };
@@ -48,7 +48,7 @@ export async function runProbe(
     const asGiven = request.map((message) => context.asGiven(message));
     bundle.request = byReference(asGiven, session);
     bundle.peakContext = context.sizeOf(request);
-    context.checkFit(bundle.peakContext);
+    context.checkFit(request, bundle.peakContext);
     const shown = request.filter((_, index) => asGiven[index] !== question);
     Object.assign(bundle, context.losses.verdict(probe, shown));
 

@@ -81,7 +81,7 @@ export async function replay(trial: Trial, probes = trial.session.probes): Promi
   const noteCall = (messages: readonly Message[], reply: Message): void => {
     const size = context.sizeOf(messages);
     peakContext = Math.max(peakContext, size);
-    context.checkFit(size);
+    context.checkFit(messages, size);
     context.needs?.noteRequest(messages);
     instructions?.noteRequest(messages);
     if (sharedPrefix(previous, messages) < previous.length) rewrites++;

@@ -1,5 +1,6 @@
 import { inputOf, type Message, PLACE, type ToolCall } from '../../core/message.ts';
 import { hiddenPrefix } from '../../core/pricing/hidden-prefix.ts';
+import type { Overflow } from '../../core/records/overflow.ts';
 import { counterFor, countTools, scaleTokens } from '../../core/tokens.ts';
 import { BudgetError } from '../../runtime/budget.ts';
 import { Conversation, type Host, type Setting } from '../../runtime/conversation.ts';
@@ -106,8 +107,21 @@ export class WatchedContext {
     return this.#toolTokens + this.#hiddenTokens + this.#setting.countTokens(request);
   }
 
+  #overflowOf(request: readonly Message[], limit: number): Overflow {
+    const fixed = { schemas: this.#toolTokens, unlogged: this.#hiddenTokens };
+    const parts = { ...fixed, system: 0, user: 0, assistant: 0, tool: 0 };
+    let largest: Overflow['largest'];
+    for (const message of request) {
+      const { role } = message;
+      const tokens = this.#setting.countTokens([message]);
+      parts[role] += tokens;
+      if (tokens > (largest?.tokens ?? 0)) largest = { role, tokens };
+    }
+    return { call: this.calls, tokens: this.sizeOf(request), limit, parts, largest };
+  }
+
   /** Throws unless the request fits the window. */
-  checkFit(size: number): void {
+  checkFit(request: readonly Message[], size = this.sizeOf(request)): void {
     const { window } = this.#trial.run;
     if (size <= window) return;
     const [needs, holds] = [size, window].map((count) => count.toLocaleString('en-US'));
@@ -117,6 +131,7 @@ export class WatchedContext {
     throw new Halt(
       'overflow',
       `call ${this.calls} needs ${needs} tokens${unlogged}, and the window holds ${holds}${remedy}`,
+      { overflow: this.#overflowOf(request, window) },
     );
   }
 
@@ -156,7 +171,9 @@ export class WatchedContext {
         limitName: "the preset's budget",
         isCapped: true,
       });
-      throw new Halt('overflow', `call ${this.calls}: ${error.message}`);
+      throw new Halt('overflow', `call ${this.calls}: ${error.message}`, {
+        overflow: this.#overflowOf(request, limit),
+      });
     }
     return request;
   }
