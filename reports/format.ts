@@ -42,6 +42,12 @@ export function wrap(text: string, { width = 100, indent = '' } = {}): string {
 /** Rows of plain text under a header, for a terminal, Markdown and HTML alike. */
 export type Rows = string[][];
 
+/** Without the columns that hold no figure, so that nothing is shown that a run did not measure. */
+export function measured(rows: Rows): Rows {
+  const has = (column: number): boolean => rows.slice(1).some((row) => row[column] !== '-');
+  return rows.map((row) => row.filter((_, column) => has(column)));
+}
+
 /** A table with a row for each item and a column for each key. No items give no header either. */
 export function rowsOf<Item>(
   items: readonly Item[],

@@ -16,12 +16,13 @@ import { unpackTrace } from '../core/records/packed-trace.ts';
 import { cellName, paths } from '../core/records/run-folder.ts';
 import { readStored } from '../core/records/stored.ts';
 import { type FinalScore, finalScore, type PersonScores } from '../graders/final-score.ts';
-import { readGrades } from '../graders/grades.ts';
+import { type Grades, readGrades } from '../graders/grades.ts';
 import { type Rate, rateOf } from './stats/rate.ts';
 
 /** A bundle with its grades. A verdict that the judge owes makes it an `error`. */
 export interface Cell extends Bundle {
   score: FinalScore;
+  verdicts?: Grades['verdicts'];
   cluster?: string;
 }
 
@@ -95,6 +96,7 @@ export function loadRun(dir: string, prices?: PriceSheet[]): SavedRun {
     return {
       ...bundle,
       score,
+      verdicts: grades?.verdicts,
       cluster: clusters.get(bundle.session),
       spentUsd,
       ...(score.fault && { status: 'error', fault: score.fault }),

@@ -181,11 +181,13 @@ it.skipIf(!CHROMIUM)(
     expect(await page.textContent('h1')).toMatch(/^Too little data to recommend a preset/);
     expect(await page.locator('svg[role=img]').count()).toBe(8);
 
-    await page.locator('button.miss').first().click();
+    await page.locator('.result.miss').first().click();
+    await page.click('dialog summary');
+    await page.waitForSelector('dialog details details');
     await page.locator('dialog details').last().click();
     const text = await page.textContent('dialog');
     expect(text).toMatch(
-      /message 1 of 47, user.*sliding_window at call \d+: dropped.*The request: 2\d messages/s,
+      /sliding_window at call \d+: dropped.*message 1 of 47, user.*The request: 2\d messages/s,
     );
     expect(text).toContain(MARKUP);
     expect(await page.textContent('dialog mark')).toBe('9431');

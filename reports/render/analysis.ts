@@ -2,7 +2,7 @@ import { lostBy } from '../../assertions/score.ts';
 import { adviceFor } from '../decide/advice.ts';
 import { describeRecommendation } from '../decide/describe.ts';
 import { surprisesOf } from '../decide/surprises.ts';
-import { percent, type Rows, rowsOf, whole } from '../format.ts';
+import { measured, percent, type Rows, rowsOf, whole } from '../format.ts';
 import { type Cell, isScored, measure, type SavedRun } from '../saved-run.ts';
 import { billSection } from '../stats/bills.ts';
 import { isIdle } from '../stats/preset-summary.ts';
@@ -22,6 +22,8 @@ import {
 } from './decision-tables.ts';
 import { bullets, fenced, folded, plain, section, table } from './markdown.ts';
 import { needsDetails, servedNotes, servedRows } from './needs-tables.ts';
+import { lostToOverflow, overflowNotes, overflowRows } from './overflow-tables.ts';
+import { reasonOf, resultOf, verdictsOf } from './reasons.ts';
 import { smallestCases } from './smallest-cases.ts';
 import { liveRows, questionRows } from './tool-tables.ts';
 
@@ -45,7 +47,7 @@ const textTable = ([header, ...rows]: Rows): string | undefined =>
     rows.map((row) => header.map((_, column) => plain(row[column] ?? ''))),
   );
 
-function results(summary: Summary): string {
+function results(run: SavedRun, summary: Summary): string {
   const { presets, languageModel, prices, mode } = summary;
   const rates = (['recall', 'kept', 'hedging', 'keyPoints', 'behavior'] as const).filter(
     (name) => presets.some((preset) => preset[name]) && (languageModel || name !== 'recall'),
@@ -76,7 +78,7 @@ function results(summary: Summary): string {
   return section(
     summary.lead !== 'served' ? 'Results' : summary.probes > 0 ? 'Planted facts' : 'Size and cost',
     table(header, rows),
-    ...resultNotes(summary).map((note) => plain(note)),
+    ...[...lostToOverflow(run, summary), ...resultNotes(summary)].map((note) => plain(note, 1000)),
   );
 }
 
@@ -88,7 +90,7 @@ function details(run: SavedRun, summary: Summary): string {
     'In detail',
     ...facets.map((facet) => fold(`By ${FACETS[facet]}`, facetRows(run, summary, facet))),
     summary.languageModel && fold('Outcomes', outcomeRows(summary)),
-    summary.languageModel && fold('Latency and tool calls', speedRows(run, summary)),
+    summary.languageModel && fold('Latency and tool calls', measured(speedRows(run, summary))),
   );
 }
 
@@ -100,12 +102,12 @@ function average(read: (cell: Cell) => number | null | undefined, show: (value: 
   };
 }
 
-function byConversation({ cells }: SavedRun, { headline }: Summary): string {
+function byConversation({ cells }: SavedRun, { headline, languageModel }: Summary): string {
   const rows = groups(
     cells.filter(({ probe }) => probe.type !== 'question'),
     ({ preset, session }) => JSON.stringify([preset, session]),
   );
-  const [header, ...shown] = rowsOf<Group<Cell>>(rows.slice(0, 200), {
+  const all = rowsOf<Group<Cell>>(rows.slice(0, 200), {
     Preset: ([{ preset }]) => plain(preset),
     Conversation: ([{ session }]) => plain(session),
     [headline]: (own) => {
@@ -118,8 +120,11 @@ function byConversation({ cells }: SavedRun, { headline }: Summary): string {
     ),
     hedging: average(({ score }) => score.hedging, percent),
     'mean input tokens': average(({ answer }) => answer?.usage.input, whole),
-    'mean output tokens': average(({ answer }) => answer?.usage.output, whole),
+    ...(languageModel && {
+      'mean output tokens': average(({ answer }) => answer?.usage.output, whole),
+    }),
   });
+  const [header, ...shown] = measured(all);
   if (!header) return '';
   const content = table(header, shown);
   return section(
@@ -145,6 +150,17 @@ function keptAndLost({ cells }: SavedRun, summary: Summary): string {
   });
   const title = summary.lead === 'served' ? 'Planted facts that' : 'What';
   return section(`${title} each preset kept and lost`, summary.probes > 0 && parts.join('\n\n'));
+}
+
+function missedQuestions(run: SavedRun): string | false {
+  const missed = run.cells.filter(
+    (cell) => cell.probe.type === 'question' && resultOf(cell, run) === 'miss',
+  );
+  const lines = groups(missed, (cell) => JSON.stringify([cell.session, reasonOf(cell)])).map(
+    (same) =>
+      `${plain(same[0].session)} (${plain([...new Set(same.map(({ preset }) => preset))].join(', '))}): ${plain(reasonOf(same[0]))}`,
+  );
+  return lines.length > 0 && folded('Why each missed question was missed', bullets(lines));
 }
 
 function surprises(run: SavedRun, summary: Summary): string {
@@ -177,7 +193,24 @@ function graders({ cells }: SavedRun, summary: Summary): string {
     const { note } = cell.score.by.person;
     return note ? [`${labelOf(cell, summary)}: ${plain(note, Number.POSITIVE_INFINITY)}`] : [];
   });
+  const reasons = cells.flatMap((cell) =>
+    verdictsOf(cell)
+      .filter(({ low }) => low)
+      .map(
+        ({ rubric, score, reason }) =>
+          `${labelOf(cell, summary)}, ${rubric} ${score}: ${plain(reason)}`,
+      ),
+  );
   return [
+    section(
+      "The judge's reasons",
+      reasons.length > 0 &&
+        folded(
+          'For each score below the best (all are in report.html)',
+          bullets(reasons.slice(0, 25)),
+        ),
+      reasons.length > 25 && `These are the first 25 of ${whole(reasons.length)}.`,
+    ),
     section(
       'Agreement between graders',
       rows.length > 0 && table(['Score', 'Graders', 'n', 'Agreement', "Cohen's kappa"], rows),
@@ -223,14 +256,23 @@ export function analysis(run: SavedRun, summary: Summary): string {
         ...servedNotes(summary).map((note) => plain(note, 1000)),
       ),
     ...needsDetails(run, summary).map(([title, rows]) => section(title, textTable(rows))),
-    (summary.sessions > 0 || summary.judge) && results(summary),
+    (summary.sessions > 0 || summary.judge) && results(run, summary),
+    section(
+      'Overflows',
+      textTable(overflowRows(run)),
+      ...overflowNotes(run).map((note) => plain(note, 1000)),
+    ),
     billSection(summary.bills),
     section(againstTitle(summary), textTable(differenceRows(summary))),
     ...summary.prices.map(({ id }, sheet) =>
       section(`Cost on ${plain(id)}`, textTable(costRows(summary, sheet))),
     ),
     section('Live sessions', textTable(liveRows(summary))),
-    section('Single-turn questions', textTable(questionRows(summary))),
+    section(
+      'Single-turn questions',
+      textTable(measured(questionRows(summary))),
+      missedQuestions(run),
+    ),
     summary.sessions > 0 && section('When to use each preset', bullets(advice, advice.length)),
     details(run, summary),
     byConversation(run, summary),

@@ -59,7 +59,7 @@ export function servedNotes({ presets, prices }: Summary): string[] {
   ].filter((note) => typeof note === 'string');
 }
 
-function againstRecencyRows(summary: Summary): Rows {
+export function againstRecencyRows(summary: Summary): Rows {
   const differences = ranked(summary).flatMap((preset) =>
     preset.needs?.againstRecency ? [{ ...preset.needs.againstRecency, preset }] : [],
   );
@@ -74,7 +74,7 @@ function againstRecencyRows(summary: Summary): Rows {
 }
 
 /** What is ranked: the cost with misses, on every session that any preset can fit. */
-function missPriceRows(summary: Summary): Rows {
+export function missPriceRows(summary: Summary): Rows {
   const costs = ranked(summary).flatMap((preset) =>
     preset.costs.flatMap(({ prices, ranked: cost }) =>
       cost?.withMisses ? [{ preset, prices, cost, ...cost.withMisses }] : [],

@@ -13,8 +13,8 @@ export function questionRows({ presets, languageModel }: Summary): Rows {
     ...(languageModel && {
       cited: ({ cited }) => rateText(cited),
       correct: ({ correct }) => rateText(correct),
+      'tool calls': ({ meanToolCalls }) => meanToolCalls.toFixed(1),
     }),
-    'tool calls': ({ meanToolCalls }) => meanToolCalls.toFixed(1),
   });
   const [header = [], first = [], ...rest] = table;
   const alike =

@@ -6,8 +6,9 @@ function showScroll(box) {
   const wide = scrollWidth > clientWidth + 1;
   box.parentElement.classList.toggle('overflows', wide);
   box.parentElement.classList.toggle('more', scrollLeft + clientWidth < scrollWidth - 1);
-  const scrolls = wide || scrollHeight > clientHeight + 1;
-  if (scrolls && !box.querySelector(CONTROLS)) box.tabIndex = 0;
+  const tall = scrollHeight > clientHeight + 1;
+  box.parentElement.classList.toggle('tall', tall);
+  if ((wide || tall) && !box.querySelector(CONTROLS)) box.tabIndex = 0;
   else box.removeAttribute('tabindex');
 }
 
@@ -22,14 +23,21 @@ function inRow(control, direction) {
 }
 
 function moveByArrows(box) {
-  const controls = [...box.querySelectorAll(CONTROLS)];
-  if (controls.length < 2) return;
-  let current = controls[0];
-  for (const control of controls.slice(1)) control.tabIndex = -1;
+  let controls;
+  let current;
   const hint = document.createElement('p');
   hint.className = 'keys soft';
   hint.textContent = 'The arrow keys move within this table.';
-  box.after(hint);
+  const gather = () => {
+    controls = [...box.querySelectorAll(CONTROLS)];
+    [current] = controls;
+    for (const control of controls.slice(1)) control.tabIndex = -1;
+    if (controls.length > 1) box.after(hint);
+    else hint.remove();
+    showScroll(box);
+  };
+  gather();
+  new MutationObserver(gather).observe(box, { childList: true, subtree: true });
 
   box.addEventListener('focusin', ({ target }) => {
     if (!target.matches(CONTROLS)) return;
@@ -39,7 +47,7 @@ function moveByArrows(box) {
   });
   box.addEventListener('keydown', (event) => {
     // Alt with an arrow is the browser's Back and Forward.
-    if (event.altKey || event.metaKey || event.ctrlKey) return;
+    if (event.altKey || event.metaKey || event.ctrlKey || !current) return;
     const beside = [...current.closest('tr').querySelectorAll(CONTROLS)];
     const next = {
       ArrowUp: inRow(current, 'previousElementSibling'),
@@ -57,7 +65,6 @@ function moveByArrows(box) {
 
 for (const box of document.querySelectorAll('.scroll')) {
   moveByArrows(box);
-  showScroll(box);
   box.addEventListener('scroll', () => showScroll(box), { passive: true });
   new ResizeObserver(() => showScroll(box)).observe(box);
 }

@@ -11,13 +11,6 @@ export interface Section {
   gist?: Part;
 }
 
-/** Nothing where there is no content, so that the contents name only what is there. */
-export const section = (
-  title: string,
-  content: Markup | false | undefined,
-  note: string | false = false,
-): Section | undefined => (content ? { title, content, note } : undefined);
-
 interface Page {
   title: string;
   /** Holds the `h1`. */
@@ -30,15 +23,17 @@ interface Page {
 
 const SHARED = ['style.css', 'controls.js'].map((name) => join(import.meta.dirname, name));
 
-/** A section's address comes from its title, so a link to it outlives a new run. */
+/** An address comes from a title, so a link to it outlives a new run. */
+export const addressOf = (title: string): string =>
+  title
+    .toLowerCase()
+    .match(/[a-z\d]+/g)
+    ?.join('-') ?? 'section';
+
 function addressed(sections: Section[]): (Section & { id: string })[] {
   const taken = new Set<string>();
   return sections.map((part) => {
-    let id =
-      part.title
-        .toLowerCase()
-        .match(/[a-z\d]+/g)
-        ?.join('-') ?? 'section';
+    let id = addressOf(part.title);
     while (taken.has(id)) id += '-2';
     taken.add(id);
     return { ...part, id };
