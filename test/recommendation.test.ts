@@ -142,18 +142,18 @@ it.skipIf(!CHROMIUM)(
       'Why',
       'Runner-up',
       'How sure',
-      'Its cost',
       'What would change it',
+      'Its cost',
       'To use it',
     ];
-    expect(await page.locator('#recommendation b').allTextContents()).toEqual(
+    expect(await page.locator('.answer b').allTextContents()).toEqual(
       titles.map((title) => `${title}.`),
     );
     const written = made.read('two/analysis.md').replaceAll('\\', '');
-    const changes = await page.locator('#recommendation li').allTextContents();
+    const changes = await page.locator('.answer li').allTextContents();
     expect(changes.join()).toMatch(/^Pauses.*Prices.*The window/);
     for (const change of changes) expect(written).toContain(change);
-    const code = await page.innerText('#recommendation pre');
+    const code = await page.innerText('.answer pre');
     const { messages } = sessions[0];
     const sent = await prepared({ command: null, code }, made, messages);
     expect(JSON.stringify(sent).length).toBeLessThan(JSON.stringify(messages).length / 2);
@@ -162,6 +162,6 @@ it.skipIf(!CHROMIUM)(
 
     const filtered = await open(join(made.dir, 'all/report.html'));
     expect(await filtered.page.textContent('h1')).toMatch(/^No recommendation from a filtered run/);
-    expect(await filtered.page.locator('#recommendation pre').count()).toBe(0);
+    expect(await filtered.page.locator('.answer pre').count()).toBe(0);
   },
 );

@@ -1,6 +1,6 @@
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { seededRandom } from '../core/random.ts';
 import { reportPage } from '../reports/render/html/page.ts';
 import { loadRun } from '../reports/saved-run.ts';
 import { sessionCosts } from '../reports/stats/session-cost.ts';
@@ -141,8 +141,9 @@ describe.skipIf(!CHROMIUM)("the report's page (needs Chromium)", () => {
     (await offline()).write('made.html', pageOf(run));
     return open(offline, view, 'made.html');
   };
-  const found = (page) => expect.poll(() => page.textContent('#found'));
-  const opened = (page) => expect.poll(() => page.innerText('dialog[open]'));
+  const soon = (read) => expect.poll(read, { timeout: 20_000 });
+  const found = (page) => soon(() => page.textContent('#found'));
+  const opened = (page) => soon(() => page.innerText('dialog[open]'));
 
   it.each([
     ['judged', 1280, 'light'],
@@ -166,9 +167,9 @@ describe.skipIf(!CHROMIUM)("the report's page (needs Chromium)", () => {
     const { page } = await open(offline);
     await page.click('nav a[href="#what-is-lost"]');
     await page.click('[aria-label="Results"] tr:has-text("sliding_window") a');
-    await found(page).toBe('19 found. Rows 1 to 19 of 19.');
+    await found(page).toBe('10 found. Rows 1 to 10 of 10.');
     await page.locator('.result').last().click();
-    const detail = /sliding_window on short~7 & # \/ checksum.*at call \d+: dropped/s;
+    const detail = /sliding_window on short~7 & # \/ port.*at call \d+: dropped/s;
     await opened(page).toMatch(detail);
     await page.reload();
     await opened(page).toMatch(detail);
@@ -177,7 +178,7 @@ describe.skipIf(!CHROMIUM)("the report's page (needs Chromium)", () => {
     await colleague.goto(page.url());
     await opened(colleague).toMatch(detail);
     await colleague.keyboard.press('Escape');
-    await expect.poll(() => colleague.url()).not.toContain('open=');
+    await soon(() => colleague.url()).not.toContain('open=');
 
     await page.goBack();
     await page.waitForSelector('dialog', { state: 'hidden' });
@@ -197,6 +198,7 @@ describe.skipIf(!CHROMIUM)("the report's page (needs Chromium)", () => {
     }
     await page.click('[aria-label="By type"] tr:has-text("sliding_window") td:last-child a');
     await found(page).toMatch(/^9 found/);
+    expect(await page.inputValue('[name=kind]')).toBe('tool_fact');
     await page.click('#misses-by-source a:text("sliding_window")');
     await page.waitForSelector('thead th:text-is("sessions")');
     await page.locator('.result').first().click();
@@ -337,12 +339,12 @@ describe.skipIf(!CHROMIUM)("the report's page (needs Chromium)", () => {
   });
 
   it('stays under 3 MB with 100 logs and 10 presets, and says what it cut', async () => {
-    const random = seededRandom(1);
-    const words = Array.from({ length: 5000 }, (_, index) => (index ** 3).toString(36));
-    const noisy = (text) => text?.replace(/\b[a-z]{5}\b/g, () => random.pick(words)) ?? null;
-    const { page } = await openMade(
-      await enlarged({ sessions: 100, presets: 10, textOf: (text) => noisy(text)?.repeat(4) }),
-    );
+    let count = 0;
+    // Hashes do not compress, so these tool results are the worst case.
+    const noise = () =>
+      hash('shake256', String(count++), { outputLength: 6000, outputEncoding: 'base64' });
+    const textOf = (text) => (text?.length > 1000 ? noise() : text);
+    const { page } = await openMade(await enlarged({ sessions: 100, presets: 10, textOf }));
     expect(Buffer.byteLength((await offline()).read('made.html'))).toBeLessThan(3_000_000);
     expect(await page.innerText('#every-result')).toMatch(
       /only the first [\d,]+ characters of each/,

@@ -42,6 +42,8 @@ export interface Recommendation {
 
 /** One answer under the recommendation's sentence. `code` must be shown unwrapped. */
 export interface Answer {
+  /** The part of the page that it opens. */
+  topic: 'why' | 'sure' | 'cost' | 'ship';
   title: string;
   text: string;
   items?: string[];
@@ -52,12 +54,13 @@ export interface Answer {
 export function describeRecommendation(recommendation: Recommendation): Answer[] {
   const { settled, reason, runnerUp, caveats, wouldChange, projection, shipping } = recommendation;
   const answers: Answer[] = [
-    { title: settled ? 'Why' : 'So far', text: reason ?? '' },
-    { title: 'Runner-up', text: runnerUp?.text ?? '' },
-    { title: 'How sure', text: caveats.join(' ') },
-    { title: 'Its cost', text: projection ?? '' },
-    { title: 'What would change it', text: '', items: wouldChange },
+    { topic: 'why', title: settled ? 'Why' : 'So far', text: reason ?? '' },
+    { topic: 'why', title: 'Runner-up', text: runnerUp?.text ?? '' },
+    { topic: 'sure', title: 'How sure', text: caveats.join(' ') },
+    { topic: 'cost', title: 'Its cost', text: projection ?? '' },
+    { topic: 'sure', title: 'What would change it', text: '', items: wouldChange },
     {
+      topic: 'ship',
       title: settled ? 'To use it' : 'To try it',
       text: shipping?.notes.join(' ') ?? '',
       code: [

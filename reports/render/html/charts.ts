@@ -146,9 +146,8 @@ export interface Step {
   miss: boolean;
 }
 
-export function stepsOf({ trace }: Replay, { prices: [sheet], model, scale }: Manifest): Step[] {
-  const counter = unpriced(model);
-  const sized = priceTrace(trace, { ...counter, scale: scale ?? counter.scale });
+export function stepsOf({ trace }: Replay, { prices: [sheet], model, tokensOf }: Manifest): Step[] {
+  const sized = priceTrace(trace, unpriced(tokensOf ?? model));
   const priced = sheet && priceTrace(trace, sheet);
   const steps: Step[] = [];
   let spent = 0;

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { someOf } from '../../../datasets/values.ts';
+import { type Answer, costOf } from '../../decide/describe.ts';
 import {
   dollars,
   intervalText,
@@ -29,7 +30,7 @@ import { lostToOverflow, overflowNotes, overflowRows } from '../overflow-tables.
 import { liveRows, questionRows } from '../tool-tables.ts';
 import { behind, explorer, type Filter } from './explorer/explorer.ts';
 import { html, type Markup, type Part, soft } from './markup.ts';
-import { recommendationPart } from './recommendation.ts';
+import { heading, recommendationPart } from './recommendation.ts';
 import { facetTable, linkedTable, resultsTable, tradeOff } from './results.ts';
 import { addressOf, type Section, wholePage } from './shell.ts';
 import { timelines } from './timelines.ts';
@@ -52,7 +53,7 @@ function opening(summary: Summary): Markup {
   const { alarms, prices } = summary;
   const sheets = prices.map(({ id, date }) => `${id} (${date})`).join(', ');
   const items = alarms.map(({ text }) => html`<li>${text}</li>`);
-  return html`${soft(`context-evals: ${someOf(summary.datasets, 3)}`)}${recommendationPart(summary)}
+  return html`${soft(`context-evals: ${someOf(summary.datasets, 3)}`)}${heading(summary)}
 ${soft(`${describeRun(summary)}. ${sheets ? `Prices: ${sheets}.` : 'No price sheet.'}`)}${soft(!summary.languageModel && READER_NOTE)}
 ${alarms.length > 0 && html`<div class="alarms" role="note"><p><b>Alarms</b></p>${firstOf(items, SHOWN_ALARMS)}</div>`}`;
 }
@@ -75,14 +76,16 @@ function gists({ presets, recommendation, lead, mode }: Summary): Record<string,
   const chosen = presets.find(({ name }) => name === recommendation.preset);
   const rate = chosen?.[lead];
   if (!chosen || !rate) return {};
-  const ranked = mode !== 'once' && chosen.costs[0]?.ranked;
-  const cost = ranked && ((lead === 'served' && ranked.withMisses) || ranked);
+  const cost = mode !== 'once' && costOf(chosen, lead);
   const lost = { ...rate, value: 1 - rate.atMost, atMost: 1 - rate.value };
   return {
     why: html`<b>${rateText(rate)}</b> ${lead}, with ${chosen.name}`,
     sure: html`<b>${intervalText(rate)}%</b> is its 95% interval`,
     loses: html`<b>${rateText(lost)}</b> of ${lead === 'served' ? 'calls miss a need' : 'facts'}`,
-    costs: cost && html`<b>${dollars(cost.perTurnUsd)}</b> a turn on ${chosen.costs[0]?.prices}`,
+    ship: html`<b class="name">${chosen.name}</b> ${recommendation.settled ? 'in your agent' : 'only leads so far'}`,
+    costs:
+      typeof cost === 'number' &&
+      html`<b>${dollars(cost)}</b> a turn on ${chosen.costs[0]?.prices}`,
   };
 }
 
@@ -100,6 +103,8 @@ export function reportPage(run: SavedRun, summary: Summary): string {
   const { lead, headline, languageModel, probes, sessions } = summary;
   const rows = (title: string, given: Rows, filter?: Filter, notes?: readonly Part[]): Maybe =>
     given.length > 1 && part(title, linkedTable(measured(given), title, summary, filter), notes);
+  const answer = (topic: Answer['topic']): Maybe =>
+    sessions > 0 && recommendationPart(summary, topic);
   const onNeeds = lead === 'served';
   const gist = gists(summary);
   const notes = [...billNotes(summary.bills), ...summary.notes].map(
@@ -118,6 +123,7 @@ export function reportPage(run: SavedRun, summary: Summary): string {
     opening: opening(summary),
     sections: [
       question('Why', gist.why, [
+        answer('why'),
         part(`${LEADS[lead]} against cost`, sessions > 0 && tradeOff(summary)),
         onNeeds && rows('Served calls', servedRows(summary), SESSIONS, servedNotes(summary)),
         part(
@@ -129,6 +135,7 @@ export function reportPage(run: SavedRun, summary: Summary): string {
         ]),
       ]),
       question('How sure is it', gist.sure, [
+        answer('sure'),
         onNeeds && rows('Against recency', againstRecencyRows(summary), MISSED_NEEDS),
         rows(
           againstTitle(summary),
@@ -151,6 +158,7 @@ export function reportPage(run: SavedRun, summary: Summary): string {
         languageModel && probes > 0 && rows('Outcomes', outcomeRows(summary), { view: 'probes' }),
       ]),
       question('What it costs', gist.costs, [
+        answer('cost'),
         ...summary.prices.map(({ id, note }, sheet) =>
           rows(`Cost on ${id}`, costRows(summary, sheet), SESSIONS, [note]),
         ),
@@ -161,6 +169,7 @@ export function reportPage(run: SavedRun, summary: Summary): string {
           run.cells.length > 0 &&
           rows('Latency and tool calls', speedRows(run, summary)),
       ]),
+      question('How to ship it', gist.ship, [answer('ship')]),
       listing,
     ],
     assets: ['report.css', ...(listing ? ['explorer/explorer.js'] : [])].map((name) =>
