@@ -13,6 +13,7 @@ providers:
   - { id: file://plugin/provider.ts, label: clear_tool_outputs }
   - { id: file://plugin/provider.ts, label: production }
   # Without a budget it edits only a full window, which these sessions never reach.
+  # They were used in its design, so judge it on your own logs.
   - id: file://plugin/provider.ts
     label: working_set
     config: { preset: working_set, settings: { budget: 32000 } }

@@ -13,7 +13,8 @@ function ofQuestion(bundle: Bundle): string {
 export function headline(bundle: Bundle): string {
   const { probe, status, kept, fired, byModel, retrieved } = bundle;
   if (status === 'invalid') return 'Not sent: the request was invalid.';
-  if (status === 'overflow') return 'Lost: the request did not fit the window.';
+  if (status === 'overflow')
+    return `${testsMemory(probe) ? 'Lost' : 'Not sent'}: the request did not fit the window.`;
   if (probe.type === 'question') return ofQuestion(bundle);
   if (!testsMemory(probe)) {
     const test = byModel ? 'a good answer admits that' : 'only a model can be scored on it';

@@ -24,7 +24,8 @@ function answerOf({ status, fault, answer }: Bundle): string {
 
 /** A model's answer stands alone, for the user's own assertions. The reader's is not what is scored. */
 function outputOf(bundle: Bundle): string {
-  if (bundle.byModel || !bundle.answer) return answerOf(bundle);
+  if (bundle.byModel) return answerOf(bundle);
+  if (!bundle.answer) return `${headline(bundle)}\n${answerOf(bundle)}`;
   const isEmpty = scoreOf(bundle).outcome === 'hedged';
   return `${headline(bundle)}\n[offline reader]\n${isEmpty ? '(its answer is not scored)' : answerOf(bundle)}`;
 }

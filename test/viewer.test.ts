@@ -65,8 +65,15 @@ it("ends a bare promptfoo run on our table, without promptfoo's count of failure
   expect(output).toMatch(/Writing output to out.json.*\nno_history .*\nResults: first/s);
 });
 
-it("shows promptfoo's table when asked, without a log's escapes", async () => {
-  const { output } = await project(FILES).promptfoo(['eval', '-c', 'suite/c.json', '--table']);
+it("shows promptfoo's table when asked, with an overflow as a loss and without a log's escapes", async () => {
+  const { promptfoo, json } = project(FILES);
+  const args = ['eval', '-c', 'suite/c.json', '--table', '-o', 'out.json'];
+  const { output } = await promptfoo(args, { CONTEXT_EVALS_WINDOW: '500' });
+  const { response, gradingResult } = json('out.json').results.results.find(
+    ({ provider, metadata }) => provider.label === 'full_history' && metadata.probe === 'port',
+  );
+  expect(response.output).toMatch(/^Lost: the request did not fit.*the window holds 500/s);
+  expect(gradingResult.comment).toBe('No session cost: the session stopped early.');
   expect(output).toMatch(TALLY);
   // The table's own colours are these.
   expect(output.replaceAll('\x1b', 'ESC').replace(/ESC\[\d+m/g, '')).not.toMatch(
