@@ -27,5 +27,5 @@ test("reports how long each preset kept the user's own instructions", async () =
   expect(read('out/analysis.md')).toContain(
     '| short | Never touch \\<b\\>vendor\\</b\\> \\| \\*anything\\* in it. | a | 2 | 4 |',
   );
-  expect(read('out/report.html')).toContain('<td>Never touch &#60;b&#62;vendor');
+  expect(read('out/report.html')).toContain('>Never touch &#60;b&#62;vendor');
 });

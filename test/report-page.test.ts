@@ -115,7 +115,7 @@ it('analysis.md explains overflows, and leaves out what an offline run did not m
   const analysis = read('o/analysis.md');
   expect(analysis).toMatch(
     new RegExp(
-      `full_history . long . ${overflow.call} .*3 facts, 1 call with needs . tool results`,
+      `long: Call ${overflow.call} needed .* held tool results.*3 facts, 1 call with needs`,
     ),
   );
   expect(analysis).toContain(
@@ -276,8 +276,8 @@ describe.skipIf(!CHROMIUM)("the report's page (needs Chromium)", () => {
     expect(await page.innerText('#planted-facts')).toContain(
       'counts as lost: 4 of 28 for full_history',
     );
-    await page.click('#overflows tbody a');
-    await found(page).toMatch(/^2 found/);
+    await page.click('#overflows a:text("full_history on long")');
+    await found(page).toMatch(/^1 found/);
     await page.locator('.result').last().click();
     await opened(page).toMatch(explained);
   });

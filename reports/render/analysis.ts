@@ -22,7 +22,7 @@ import {
 } from './decision-tables.ts';
 import { bullets, fenced, folded, plain, section, table } from './markdown.ts';
 import { needsDetails, servedNotes, servedRows } from './needs-tables.ts';
-import { lostToOverflow, overflowNotes, overflowRows } from './overflow-tables.ts';
+import { explainedOverflows, lostToOverflow, overflowNotes } from './overflows.ts';
 import { reasonOf, resultOf, verdictsOf } from './reasons.ts';
 import { smallestCases } from './smallest-cases.ts';
 import { liveRows, questionRows } from './tool-tables.ts';
@@ -259,7 +259,12 @@ export function analysis(run: SavedRun, summary: Summary): string {
     (summary.sessions > 0 || summary.judge) && results(run, summary),
     section(
       'Overflows',
-      textTable(overflowRows(run)),
+      bullets(
+        explainedOverflows(run).map(
+          ({ record, text }) =>
+            `**${plain(record.preset)}**, ${plain(record.session)}: ${plain(text, 1000)}`,
+        ),
+      ),
       ...overflowNotes(run).map((note) => plain(note, 1000)),
     ),
     billSection(summary.bills),

@@ -14,6 +14,8 @@ const MOST_POINTS = 120;
 const MOST_EVENTS = 40;
 const LABEL_CHARS = 24;
 
+const tokensText = new Intl.NumberFormat('en-US', { notation: 'compact' }).format;
+
 function chart(options: Plot.PlotOptions, label: string): Markup {
   const { document } = parseHTML('<html></html>');
   const figure = Plot.plot({
@@ -90,7 +92,7 @@ export function tradeOffChart(
   const x =
     axis === 'cost'
       ? { label: 'cost a turn', tickFormat: (cost: number) => `$${cost}` }
-      : { label: 'peak context, tokens', tickFormat: '~s' };
+      : { label: 'peak context, tokens', tickFormat: tokensText };
   const options: Plot.PlotOptions = {
     ...margins,
     width: frame.width + margins.marginLeft + margins.marginRight,
@@ -185,7 +187,7 @@ function thinned(steps: readonly Step[], y: 'context' | 'spent', most = MOST_POI
 const TIMELINES = {
   context: {
     label: 'context, tokens',
-    tickFormat: '~s',
+    tickFormat: tokensText,
     event: 'rewrite',
     style: { symbol: 'triangle', fill: 'var(--accent)' },
   },

@@ -26,7 +26,7 @@ import {
 import { instructionDetails } from '../instruction-tables.ts';
 import { missTables } from '../miss-tables.ts';
 import { againstRecencyRows, missPriceRows, servedNotes, servedRows } from '../needs-tables.ts';
-import { lostToOverflow, overflowNotes, overflowRows } from '../overflow-tables.ts';
+import { explainedOverflows, lostToOverflow, overflowNotes } from '../overflows.ts';
 import { liveRows, questionRows } from '../tool-tables.ts';
 import { behind, explorer, type Filter } from './explorer/explorer.ts';
 import { html, type Markup, type Part, soft } from './markup.ts';
@@ -89,6 +89,16 @@ function gists({ presets, recommendation, lead, mode }: Summary): Record<string,
   };
 }
 
+function overflows(run: SavedRun): Maybe {
+  const items = explainedOverflows(run).map(({ record, text }) => {
+    const { preset, session } = record;
+    const view =
+      'trace' in record ? 'sessions' : record.probe.type === 'question' ? 'questions' : 'probes';
+    return html`<li>${behind(`${preset} on ${session}`, { view, preset, session, result: 'overflow' })}. ${text}</li>`;
+  });
+  return items.length > 0 && firstOf(items, 4);
+}
+
 const agreementRows = ({ agreements }: Summary): Rows =>
   rowsOf(agreements, {
     Score: ({ rubric }) => rubric,
@@ -110,13 +120,6 @@ export function reportPage(run: SavedRun, summary: Summary): string {
   const notes = [...billNotes(summary.bills), ...summary.notes].map(
     (note) => html`<li class="soft">${note}</li>`,
   );
-  const overflowed: Filter = {
-    view:
-      summary.presets.some(({ overflows }) => overflows) && summary.mode !== 'once'
-        ? 'sessions'
-        : 'probes',
-    result: 'overflow',
-  };
   const listing = explorer(run);
   return wholePage({
     title: `context-evals report: ${someOf(summary.datasets, 3)}`,
@@ -147,7 +150,7 @@ export function reportPage(run: SavedRun, summary: Summary): string {
         part('Notes on the input', notes.length > 0 && firstOf(notes, 4)),
       ]),
       question('What is lost', gist.loses, [
-        rows('Overflows', overflowRows(run), overflowed, overflowNotes(run)),
+        part('Overflows', overflows(run), overflowNotes(run)),
         ...(onNeeds ? missTables(summary) : []).map(([title, given]) =>
           rows(title, given, MISSED_NEEDS),
         ),

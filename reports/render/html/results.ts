@@ -6,7 +6,7 @@ import { isControl } from '../../stats/served.ts';
 import type { Summary } from '../../summary.ts';
 import { costText, hasOverflows, resultNotes } from '../closing-table.ts';
 import { type FACETS, facetRates, marked, ranked } from '../decision-tables.ts';
-import { lostToOverflow } from '../overflow-tables.ts';
+import { lostToOverflow } from '../overflows.ts';
 import { type Point, tradeOffChart } from './charts.ts';
 import { behind, type Filter } from './explorer/explorer.ts';
 import { html, type Markup, meter, type Part, prose, soft, table } from './markup.ts';

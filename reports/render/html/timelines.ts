@@ -5,7 +5,7 @@ import type { SavedRun } from '../../saved-run.ts';
 import { groups, sum } from '../../stats/rate.ts';
 import type { Summary } from '../../summary.ts';
 import { marked, ranked } from '../decision-tables.ts';
-import { excessText } from '../overflow-tables.ts';
+import { excessText } from '../overflows.ts';
 import { stepsOf, timelineChart } from './charts.ts';
 import { html, type Markup, soft } from './markup.ts';
 

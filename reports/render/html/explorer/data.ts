@@ -11,7 +11,7 @@ import { type Cell, isScored, type SavedRun } from '../../../saved-run.ts';
 import { type Group, groups } from '../../../stats/rate.ts';
 import { needsIn } from '../../../stats/served.ts';
 import { type SessionCost, sessionCosts } from '../../../stats/session-cost.ts';
-import { excessText, fillText } from '../../overflow-tables.ts';
+import { excessText, fillText } from '../../overflows.ts';
 import { type Result, reasonOf, resultOf, verdictsOf } from '../../reasons.ts';
 import { LongText } from './texts.ts';
 

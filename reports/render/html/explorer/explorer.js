@@ -208,11 +208,6 @@ function arrive() {
   if (!dialog.open) form.elements.view.focus({ preventScroll: true });
 }
 
-function close(event) {
-  event.preventDefault();
-  location.hash = addressOf(listed);
-}
-
 addEventListener('hashchange', ({ oldURL }) => {
   const { page } = listed;
   follow();
@@ -226,9 +221,13 @@ form.addEventListener('input', ({ target }) => {
   history[typing ? 'replaceState' : 'pushState'](null, '', addressOf(state));
   follow();
 });
-dialog.addEventListener('cancel', close);
-dialog.querySelector('button').addEventListener('click', close);
-dialog.addEventListener('click', (event) => event.target === dialog && close(event));
+dialog.addEventListener('close', () => {
+  if (!dialog.open && /[?&]open=/.test(location.hash)) location.hash = addressOf(listed);
+});
+dialog.addEventListener(
+  'click',
+  ({ target }) => target.matches('dialog, button') && dialog.close(),
+);
 
 follow();
 if (isHere(location.hash)) arrive();

@@ -1,12 +1,12 @@
 import { counted } from '../../core/counted.ts';
 import type { Bundle, Replay } from '../../core/records/bundle.ts';
 import type { Overflow } from '../../core/records/overflow.ts';
-import { percent, type Rows, rowsOf, whole } from '../format.ts';
+import { percent, whole } from '../format.ts';
 import { isScored, type SavedRun } from '../saved-run.ts';
 import { groups } from '../stats/rate.ts';
 import type { Summary } from '../summary.ts';
 
-const SHOWN_A_PRESET = 3;
+const SHOWN_A_PRESET = 2;
 const PARTS: Record<keyof Overflow['parts'], string> = {
   tool: 'tool results',
   assistant: 'assistant messages',
@@ -33,7 +33,7 @@ const trialOf = ({ preset, session, trial }: Bundle | Replay): string =>
   JSON.stringify([preset, session, trial]);
 
 /** Each request that was too large: a session's own call, or a probe's where the session went on. */
-export function overflowsOf({ replays, cells }: SavedRun): (Bundle | Replay)[] {
+function overflowsOf({ replays, cells }: SavedRun): (Bundle | Replay)[] {
   const records = [...replays, ...cells].filter(({ status }) => status === 'overflow');
   // The probes after a session's overflow repeat its fault.
   return groups(records, (record) => trialOf(record) + record.fault).map(([first]) => first);
@@ -57,22 +57,19 @@ function lossText(record: Bundle | Replay, { cells }: SavedRun): string {
   return parts.filter(Boolean).join(', ') || 'nothing';
 }
 
-export function overflowRows(run: SavedRun): Rows {
-  return rowsOf(shownOf(run), {
-    Preset: ({ preset }) => preset,
-    conversation: ({ session }) => session,
-    'at call': (record) =>
-      'probe' in record
-        ? `probe ${record.probe.id}`
-        : record.overflow
-          ? whole(record.overflow.call)
-          : 'unknown',
-    size: ({ overflow }) => (overflow ? excessText(overflow) : 'unknown'),
-    'counted as lost': (record) => lossText(record, run),
-    'what filled the request': ({ overflow, fault = '' }) =>
-      overflow ? fillText(overflow) : fault,
-  });
+function causeText(record: Bundle | Replay): string {
+  const { overflow, fault } = record;
+  if (!overflow) return `${fault}.`;
+  const request = 'probe' in record ? `Probe ${record.probe.id}` : `Call ${whole(overflow.call)}`;
+  return `${request} needed ${excessText(overflow)}. It held ${fillText(overflow)}`;
 }
+
+/** Each preset's first few: which request, how far over, what filled it, and what that lost. */
+export const explainedOverflows = (run: SavedRun): { record: Bundle | Replay; text: string }[] =>
+  shownOf(run).map((record) => ({
+    record,
+    text: `${causeText(record)} Counted as lost: ${lossText(record, run)}.`,
+  }));
 
 export function overflowNotes(run: SavedRun): string[] {
   const [all, shown] = [overflowsOf(run).length, shownOf(run).length];
