@@ -45,6 +45,7 @@ export function manifestOf(
     shard,
     clusters,
     edition,
+    editionMatters,
     tokensOf,
   }: Plan,
   keys: readonly Partial<CellKey>[],
@@ -68,6 +69,7 @@ export function manifestOf(
     window: run.window,
     tokensOf,
     edition,
+    ...(editionMatters && { editionMatters }),
     prices,
     trials: settings.repeat ?? 1,
     presets: presets.map(({ name, builtIn, strategies, tools, retrieval }) => ({

@@ -40,6 +40,7 @@ export interface Plan {
   shard?: Manifest['shard'];
   prices: PriceSheet[];
   edition?: Manifest['edition'];
+  editionMatters?: boolean;
   tokensOf?: Manifest['tokensOf'];
   /** The datasets, where they are a lab and no model answers. */
   offlineLab?: string[];
@@ -105,8 +106,8 @@ export async function makePlan(
   const loaded = await loadSessions(datasets, { baseDir: configDir, mode, legacy });
   const { sessions, own, hasLog, hasPlanted, notes } = loaded;
   const all = [...sessions.values()];
-  const hasEdition = hasLog || hasPlanted;
-  if (legacy && hasEdition) notes.push(FIRST_EDITION_NOTE);
+  const editionMatters = hasLog || hasPlanted;
+  if (legacy && editionMatters) notes.push(FIRST_EDITION_NOTE);
   if (offline && onLab) notes.push(OFFLINE_LAB_NOTE);
   const followsLog = offline && hasLog && !legacy && !datasets.some(isBundled);
   const log = followsLog ? logDefaults(all, settings) : {};
@@ -149,7 +150,8 @@ export async function makePlan(
     ...shardOf(sessions, settings.shard),
     prices,
     tokensOf: log.scale && log.sheet?.id,
-    edition: hasEdition && !legacy ? EDITION : undefined,
+    edition: legacy ? undefined : EDITION,
+    editionMatters,
     offlineLab: offline && onLab ? datasets : undefined,
     notes,
   };

@@ -44,3 +44,15 @@ it("gives the remedy for a run made with today's defaults, which a renewed basel
   expect((await cli(['run', 'logs', ...BASELINE, '--out', 'b'])).code).toBe(0);
   expect(json('b/run.json').window).toBe(200_000);
 });
+
+it("reads a first log as today, when it joins a baseline of today's datasets", async () => {
+  const { cli, json } = copy();
+  const presets = ['--presets', 'full_history'];
+  await cli(['run', 'dataset.yaml', ...presets, '--out', 'a']);
+  await cli(['gate', 'a', '--baseline', 'plain.json', '--update']);
+  const both = ['run', 'dataset.yaml', 'logs', ...presets];
+  const { code, output } = await cli([...both, '--baseline', 'plain.json', '--out', 'b']);
+  await cli([...both, '--out', 'c']);
+  expect([code, output]).toEqual([0, expect.not.stringContaining('dates from')]);
+  expect(json('b/run.json').sessions).toEqual(json('c/run.json').sessions);
+});

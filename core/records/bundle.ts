@@ -150,8 +150,10 @@ export interface Manifest {
   /** The logs' model, where an offline run counts the window in its tokens. */
   tokensOf?: string;
   origins?: Origin[];
-  /** Set where the run read a log or planted facts, which the first release did otherwise. */
+  /** Absent where the run did as the first release did. */
   edition?: number;
+  /** The run read a log or planted facts, which the first release did otherwise. */
+  editionMatters?: boolean;
   prices: PriceSheet[];
   trials: number;
   /** `ownTools` marks a preset that chooses its tools or its search. `settings` has all that it was given. */

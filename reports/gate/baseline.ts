@@ -136,7 +136,8 @@ export function editionRemedy(
   path: string,
 ): string | undefined {
   const isRelated = manifest.sessions.some(({ id }) => Object.hasOwn(baseline.sessions, id));
-  if (baseline.edition || !manifest.edition || !isRelated) return undefined;
+  const differs = manifest.editionMatters && manifest.edition && !baseline.edition;
+  if (!differs || !isRelated) return undefined;
   return `The baseline dates from before a log's reading, planted facts and defaults changed. Repeat the \`context-evals run\` command with --baseline ${path} added, which runs as the baseline did, and gates. Or replace it: ${updateHint(path)}`;
 }
 
