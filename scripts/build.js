@@ -34,6 +34,9 @@ function copyData() {
     if (!entry.isDirectory() || entry.name === 'scripts') continue;
     cpSync(join(root, entry.name), join(dist, entry.name), {
       recursive: true,
+      // A script beside a source of its own name would replace that source's compiled code.
+      force: false,
+      errorOnExist: true,
       filter: (path) => !NOT_DATA.test(relative(root, path)),
     });
   }

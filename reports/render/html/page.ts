@@ -175,7 +175,7 @@ export function reportPage(run: SavedRun, summary: Summary): string {
       question('How to ship it', gist.ship, [answer('ship')]),
       listing,
     ],
-    assets: ['report.css', ...(listing ? ['explorer/explorer.js'] : [])].map((name) =>
+    assets: ['report.css', ...(listing ? ['explorer/in-page.js'] : [])].map((name) =>
       join(import.meta.dirname, name),
     ),
   });

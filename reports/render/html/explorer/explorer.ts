@@ -27,7 +27,7 @@ function choice(name: keyof Filter, label: string, values: string[], any?: strin
   return html`<label${options.length === 0 && html` hidden`}>${label} <select name="${name}">${any && html`<option value="">${any}</option>`}${options}</select></label>`;
 }
 
-/** The section that explorer.js fills, from the address. */
+/** The section that in-page.js fills, from the address. */
 export function explorer(run: SavedRun): Section | undefined {
   const sessions = explorerData(run);
   const rows = sessions.flatMap((session) => session.rows);
