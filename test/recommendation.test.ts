@@ -139,9 +139,9 @@ it.skipIf(!CHROMIUM)(
     const { page } = await open(join(made.dir, 'two/report.html'), { width: 390 });
     expect(await page.textContent('h1')).toMatch(/^Use cap: it keeps/);
     const titles = [
-      'Why',
+      'Reason',
       'Runner-up',
-      'How sure',
+      'Limits',
       'What would change it',
       'Its cost',
       'To use it',

@@ -54,9 +54,9 @@ export interface Answer {
 export function describeRecommendation(recommendation: Recommendation): Answer[] {
   const { settled, reason, runnerUp, caveats, wouldChange, projection, shipping } = recommendation;
   const answers: Answer[] = [
-    { topic: 'why', title: settled ? 'Why' : 'So far', text: reason ?? '' },
+    { topic: 'why', title: settled ? 'Reason' : 'So far', text: reason ?? '' },
     { topic: 'why', title: 'Runner-up', text: runnerUp?.text ?? '' },
-    { topic: 'sure', title: 'How sure', text: caveats.join(' ') },
+    { topic: 'sure', title: 'Limits', text: caveats.join(' ') },
     { topic: 'cost', title: 'Its cost', text: projection ?? '' },
     { topic: 'sure', title: 'What would change it', text: '', items: wouldChange },
     {

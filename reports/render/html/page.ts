@@ -82,7 +82,7 @@ function gists({ presets, recommendation, lead, mode }: Summary): Record<string,
     why: html`<b>${rateText(rate)}</b> ${lead}, with ${chosen.name}`,
     sure: html`<b>${intervalText(rate)}%</b> is its 95% interval`,
     loses: html`<b>${rateText(lost)}</b> of ${lead === 'served' ? 'calls miss a need' : 'facts'}`,
-    ship: html`<b class="name">${chosen.name}</b> ${recommendation.settled ? 'in your agent' : 'only leads so far'}`,
+    ship: html`<b class="name">${chosen.name.split(/(?<=_)/).map((part) => html`${part}<wbr>`)}</b> ${recommendation.settled ? 'in your agent' : 'only leads so far'}`,
     costs:
       typeof cost === 'number' &&
       html`<b>${dollars(cost)}</b> a turn on ${chosen.costs[0]?.prices}`,
