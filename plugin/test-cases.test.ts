@@ -27,8 +27,8 @@ it.each([
 
 it.each([
   ['ok', 0, 0, { pass: true, score: 1, reason: expect.stringContaining('no needs') }],
-  ['ok', 3, 4, { pass: false, score: 0.75, namedScores: { served: 0.75 } }],
-  ['overflow', 4, 4, { pass: false, score: 1, reason: expect.stringContaining('Overflow') }],
+  ['ok', 3, 4, { pass: false, score: 0, namedScores: { served: 0.75 } }],
+  ['overflow', 4, 4, { pass: false, score: 0, reason: expect.stringContaining('Overflow') }],
   ['invalid', 4, 4, { pass: false, score: 0 }],
 ])(
   'grades a replay that is %s, with %i of %i calls served',
