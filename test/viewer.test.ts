@@ -81,6 +81,15 @@ it("shows promptfoo's table when asked, with an overflow as a loss and without a
   );
 });
 
+it("keeps a log's escapes out of analysis.md and the report", async () => {
+  const { cli, read } = project({ 'mine.json': dataset({ ...session, id: `odd${ESCAPES}` }) });
+  await cli(['run', 'mine.json', '--presets', 'no_history', '--out', 'o']);
+  for (const text of [read('o/analysis.md'), read('o/report.html')]) {
+    expect(text).toContain('odd ');
+    expect(text).not.toMatch(CONTROL);
+  }
+});
+
 it("keeps a log's escapes out of another command's messages", async () => {
   const broken = { ...session, probes: [probe('absent', 'What?', [`no${ESCAPES}where`])] };
   const { cli } = project({ 'mine.json': dataset(broken) });

@@ -1,6 +1,8 @@
+import { printable } from '../../core/printable.ts';
+
 /** Users' text as one line of Markdown that shows as it was written: no markup, link or mention comes alive. */
 export function plain(text: string, limit = 300): string {
-  const line = text.replace(/\s+/g, ' ').trim();
+  const line = printable(text).replace(/\s+/g, ' ').trim();
   const short = line.length > limit ? `${line.slice(0, limit).toWellFormed()}…` : line;
   return short
     .replace(/[\\`*[\]<>|~&$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#>+-]/gu, '\\$&')

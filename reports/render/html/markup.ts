@@ -1,3 +1,5 @@
+import { printable } from '../../../core/printable.ts';
+
 /** Text that is HTML already. Only `html` and `trusted` make it, so users' text cannot pass for it. */
 export class Markup {
   readonly source: string;
@@ -15,7 +17,7 @@ export const escaped = (text: string): string =>
 function render(part: Part): string {
   if (part instanceof Markup) return part.source;
   if (Array.isArray(part)) return part.map(render).join('');
-  return part || part === 0 ? escaped(String(part)) : '';
+  return part || part === 0 ? escaped(printable(String(part))) : '';
 }
 
 /** A template whose values are escaped, unless they are Markup. */
