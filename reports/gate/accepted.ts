@@ -55,6 +55,7 @@ export function accepted(old: Baseline | undefined, now: Baseline, run: SavedRun
   const over = limitChecks(now.limits ?? {}, run).filter(({ verdict }) => verdict !== 'pass');
   const terms = [
     `It holds ${counted(presets.length, 'preset')} on ${counted(sessions.length, 'session')}.`,
+    run.manifest.filtered && 'This run was filtered, so what it left out will not be gated.',
     now.prices && `Cost may rise by ${allowance(costTolerance)}, on ${now.prices[0].id}.`,
     now.served &&
       `Served calls may ${servedTolerance ? `fall by ${allowance(servedTolerance)}` : 'not fall'}.`,

@@ -1,5 +1,6 @@
 // What only one of two baselines has: a stored one, and the one that this run would make.
 import { counted } from '../../core/counted.ts';
+import { partOnly } from '../decide/evidence.ts';
 import { whole } from '../format.ts';
 import type { SavedRun } from '../saved-run.ts';
 import { isControl } from '../stats/served.ts';
@@ -52,10 +53,15 @@ function lacking(keys: Key[], side: Side): string[] {
     .map(([noun, names]) => `${counted(names.length, noun)} (${some(names, 20)})`);
 }
 
-/** `presets` are the run's, which has them even where it holds nothing of them. */
-export function goneChecks(baseline: Baseline, now: Baseline, presets: string[]): Check[] {
+/** What a shard or a filtered run lacks is not gone, and an update would stop gating it. */
+export function goneChecks(baseline: Baseline, now: Baseline, run: SavedRun): Check[] {
+  // The run has a preset even where it holds nothing of it.
+  const presets = run.manifest.presets.map(({ name }) => name);
+  const [part, remedy] = partOnly(run) ?? [];
   return lacking(keysOf(baseline), { ...now, presets }).map((list) =>
-    check('gone', 'error', `this run lacks ${list}`),
+    part
+      ? check('completeness', 'error', `${part} lacks ${list}: ${remedy}`)
+      : check('gone', 'error', `this run lacks ${list}`),
   );
 }
 

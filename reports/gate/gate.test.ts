@@ -9,6 +9,7 @@ import { accepted } from './accepted.ts';
 import { baselineOf, writeBaseline } from './baseline.ts';
 import { cacheBreaks } from './cache-breaks.ts';
 import { gate } from './gate.ts';
+import { publishGate } from './gate-output.ts';
 import { dropEvidence, judge, riseEvidence } from './noise.ts';
 
 const SONNET = findSheet('claude-sonnet-5-5');
@@ -180,6 +181,16 @@ describe('runs that differ in their sessions', () => {
     expect(gated(runOf(), runOf({ missed: [1] }, more)).exitCode).toBe(100);
   });
 
+  it.each([
+    [{ filtered: true }, /a filtered run lacks 1 session \(b\): run it whole/],
+    [{ shard: { index: 1, total: 2 } }, /shard 1 of 2 lacks 1 session \(b\): merge/],
+  ])('are not told to accept what a part of a run left out (%j)', (part, advice) => {
+    const result = gated(runOf(), runOf({}, { ids: ['a'], ...part }));
+    const told = publishGate(result, project({}).dir);
+    expect([result.exitCode, told]).toEqual([1, expect.stringMatching(advice)]);
+    expect(told).not.toContain('--update');
+  });
+
   it('say so where the window has moved', () => {
     const { notes } = gated(runOf({}, { window: 200_000 }), runOf({}, { window: 1_000_000 }));
     expect(notes).toEqual([expect.stringContaining('200,000 before, 1,000,000 now')]);
@@ -207,6 +218,7 @@ it('an update tells of a rise within the tolerance, a changed session and anothe
     /Accepted: mine cost: 4\.\d% more.* for 1 session .* changed: 1 session \(b\)\.$/,
   );
   expect(told(runOf({}, { model: 'openai:m' }))).toContain("the baseline's model is reader");
+  expect(told(runOf({}, { filtered: true }))).toContain('what it left out will not be gated');
 });
 
 describe("with a model's noise", () => {

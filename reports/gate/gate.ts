@@ -83,11 +83,7 @@ export function changeChecks(baseline: Baseline, now: Baseline, run: SavedRun): 
     ...findings.map(({ explain }, index) => explain(verdicts[index] as Verdict)),
     ...overflowChecks(baseline, now),
     ...otherNeedsChecks(served, run),
-    ...goneChecks(
-      baseline,
-      now,
-      run.manifest.presets.map(({ name }) => name),
-    ),
+    ...goneChecks(baseline, now, run),
   ];
 }
 
