@@ -43,3 +43,7 @@ export interface Trace {
   /** The sheet of each model that a call names, or null where it has none. */
   sheets?: Record<string, PriceSheet | null>;
 }
+
+/** The calls of the conversation, without those for summaries. */
+export const agentCalls = ({ calls }: Trace): TraceCall[] =>
+  calls.filter(({ purpose }) => purpose === 'agent');

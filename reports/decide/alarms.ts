@@ -2,6 +2,7 @@ import { counted } from '../../core/counted.ts';
 import { unpricedIn } from '../../core/pricing/ledger.ts';
 import type { Replay } from '../../core/records/bundle.ts';
 import { paths } from '../../core/records/run-folder.ts';
+import { agentCalls } from '../../core/records/trace.ts';
 import { someOf } from '../../datasets/values.ts';
 import { type Cell, headlineOf, isScored, measure, type SavedRun } from '../saved-run.ts';
 
@@ -26,7 +27,7 @@ export interface Alarm {
 const listed = (names: readonly string[]): string => someOf([...new Set(names)], 5);
 
 function isThrashing({ summaries, trace }: Replay): boolean {
-  const calls = trace.calls.filter(({ purpose }) => purpose === 'agent').length;
+  const calls = agentCalls(trace).length;
   return calls >= 4 && new Set(summaries.map(({ call }) => call)).size > calls / 2;
 }
 

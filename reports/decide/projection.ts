@@ -1,5 +1,6 @@
 import { counted } from '../../core/counted.ts';
 import type { Replay } from '../../core/records/bundle.ts';
+import { agentCalls } from '../../core/records/trace.ts';
 import { isBundled } from '../../datasets/load.ts';
 import { dollars, whole } from '../format.ts';
 import type { SavedRun } from '../saved-run.ts';
@@ -38,8 +39,7 @@ function daysWorked(run: SavedRun, sessions: string[]): number[] {
   return [...new Set(times.map((time) => Math.floor((time - (times[0] ?? 0)) / DAY_MS) + 1))];
 }
 
-const callsOf = ({ trace }: Replay): number =>
-  trace.calls.filter(({ purpose }) => purpose === 'agent').length;
+const callsOf = ({ trace }: Replay): number => agentCalls(trace).length;
 
 export function paceOf(run: SavedRun, given?: number): Pace {
   const replays = groups(run.replays, ({ session }) => session).map(

@@ -1,8 +1,9 @@
 import { counted } from '../../core/counted.ts';
+import { someOf } from '../../datasets/values.ts';
 import { wrap } from '../format.ts';
 import type { SavedRun } from '../saved-run.ts';
 import { type Baseline, changedSessions, whyUnrelated } from './baseline.ts';
-import { allowance, type Check, check, some } from './check.ts';
+import { allowance, type Check, check } from './check.ts';
 import { COST_TOLERANCE } from './cost-checks.ts';
 import { costless, newcomers, UNPRICED, windowChange } from './coverage.ts';
 import { changeChecks, limitChecks } from './gate.ts';
@@ -31,7 +32,7 @@ function changesFrom(old: Baseline, now: Baseline, run: SavedRun): Check[] {
   );
   const others = {
     changed:
-      changed.length > 0 ? [`${counted(changed.length, 'session')} (${some(changed, 20)})`] : [],
+      changed.length > 0 ? [`${counted(changed.length, 'session')} (${someOf(changed, 20)})`] : [],
     new: newcomers(old, now),
     window: windowChange(old, now),
     prices: was === is ? [] : [`${was ?? 'none'} before, ${is ?? 'none'} now`],
@@ -59,7 +60,7 @@ export function accepted(old: Baseline | undefined, now: Baseline, run: SavedRun
     now.prices && `Cost may rise by ${allowance(costTolerance)}, on ${now.prices[0].id}.`,
     now.served &&
       `Served calls may ${servedTolerance ? `fall by ${allowance(servedTolerance)}` : 'not fall'}.`,
-    free.length > 0 && `The cost of ${some(free)} is unknown, and is not gated. ${UNPRICED}`,
+    free.length > 0 && `The cost of ${someOf(free, 5)} is unknown, and is not gated. ${UNPRICED}`,
   ];
   return [
     wrap(terms.filter(Boolean).join(' ')),

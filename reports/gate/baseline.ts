@@ -4,10 +4,11 @@ import { InputError } from '../../core/errors.ts';
 import { writeAtomically } from '../../core/io/files.ts';
 import type { Manifest } from '../../core/records/bundle.ts';
 import { readStored } from '../../core/records/stored.ts';
+import { someOf } from '../../datasets/values.ts';
 import { type Cell, headlineOf, isScored, measure, type SavedRun } from '../saved-run.ts';
 import { groups, mean } from '../stats/rate.ts';
 import { needsLead } from '../stats/served.ts';
-import { at, some } from './check.ts';
+import { at } from './check.ts';
 import { type Costs, costFields, costsOf } from './cost-checks.ts';
 import { servedCallsOf } from './served-checks.ts';
 
@@ -129,15 +130,17 @@ export function readBaseline(path: string): Baseline {
   throw new InputError({ place: path, cause, remedy: `Write one with: ${updateHint('FILE')}` });
 }
 
+const sharesSession = (baseline: Baseline, { sessions }: Manifest): boolean =>
+  sessions.some(({ id }) => Object.hasOwn(baseline.sessions, id));
+
 /** The way out, where a run had today's defaults and its baseline may have had the first release's. */
 export function editionRemedy(
   baseline: Baseline,
   manifest: Manifest,
   path: string,
 ): string | undefined {
-  const isRelated = manifest.sessions.some(({ id }) => Object.hasOwn(baseline.sessions, id));
   const differs = manifest.editionMatters && manifest.edition && !baseline.edition;
-  if (!differs || !isRelated) return undefined;
+  if (!differs || !sharesSession(baseline, manifest)) return undefined;
   return `The baseline dates from before a log's reading, planted facts and defaults changed. Repeat the \`context-evals run\` command with --baseline ${path} added, which runs as the baseline did, and gates. Or replace it: ${updateHint(path)}`;
 }
 
@@ -152,14 +155,14 @@ export function whyUnrelated(baseline: Baseline, manifest: Manifest): string | u
   const key = (['model', 'judge', 'mode'] as const).find((key) => baseline[key] !== manifest[key]);
   if (key)
     return `the baseline's ${key} is ${baseline[key] ?? 'none'}, and this run's is ${manifest[key] ?? 'none'}`;
-  if (manifest.sessions.some(({ id }) => Object.hasOwn(baseline.sessions, id))) return undefined;
+  if (sharesSession(baseline, manifest)) return undefined;
   return 'the baseline is of another dataset: it shares no session with this run';
 }
 
 /** Refuses a run that is unrelated to the baseline, or in which a session has changed. */
 export function checkComparable(baseline: Baseline, manifest: Manifest, path: string): void {
   const changed = changedSessions(baseline, manifest);
-  const others = changed.length > 1 ? `, as have ${some(changed.slice(1))}` : '';
+  const others = changed.length > 1 ? `, as have ${someOf(changed.slice(1), 5)}` : '';
   const cause =
     whyUnrelated(baseline, manifest) ??
     (changed.length > 0 &&

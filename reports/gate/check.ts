@@ -32,11 +32,5 @@ export const isSampled = ({ manifest, replays }: SavedRun, preset: string): bool
   (manifest.mode === 'live' ||
     replays.some((replay) => replay.preset === preset && replay.summaries.length > 0));
 
-/** The first few names, and how many more there are. */
-export function some(names: readonly string[], most = 5): string {
-  const more = names.length > most ? ` and ${names.length - most} more` : '';
-  return names.slice(0, most).join(', ') + more;
-}
-
 /** A tolerance as the user gave it. */
 export const allowance = (share: number): string => `${Number((share * 100).toPrecision(6))}%`;

@@ -4,13 +4,14 @@ import { fingerprint } from '../../core/io/files.ts';
 import { priceTrace, unpricedIn, withSheets } from '../../core/pricing/ledger.ts';
 import { CACHE_RULES, type PriceSheet } from '../../core/pricing/price-sheet.ts';
 import type { Replay } from '../../core/records/bundle.ts';
-import type { Trace } from '../../core/records/trace.ts';
+import { agentCalls, type Trace } from '../../core/records/trace.ts';
+import { someOf } from '../../datasets/values.ts';
 import { dollars, whole } from '../format.ts';
 import { clustersIn, hasResult, type SavedRun } from '../saved-run.ts';
+import { cacheBreaks } from '../stats/cache-breaks.ts';
 import { type Group, groups, mean, sum } from '../stats/rate.ts';
 import { isControl } from '../stats/served.ts';
-import { cacheBreaks } from './cache-breaks.ts';
-import { allowance, at, check, type Finding, isSampled, some } from './check.ts';
+import { allowance, at, check, type Finding, isSampled } from './check.ts';
 import { type CostPair, exactly, riseEvidence, totalsOf } from './noise.ts';
 
 export const COST_TOLERANCE = 0.1;
@@ -48,7 +49,7 @@ export const costFields = {
 type Sheets = [PriceSheet, ...PriceSheet[]];
 export type Costs = { prices?: Sheets; cost?: Record<string, Record<string, SessionCost>> };
 
-const agentCalls = ({ calls }: Trace): number[] =>
+const agentIndexes = ({ calls }: Trace): number[] =>
   calls.flatMap(({ purpose }, index) => (purpose === 'agent' ? [index] : []));
 
 /** Each session's trials. */
@@ -69,7 +70,7 @@ function reachOf(trials: Replay[]): number | undefined {
 /** NaN where a summariser has no price. */
 function priceOf(trials: Replay[], prices: Sheets, upTo: number | undefined): number {
   const each = trials.map(({ trace }) => {
-    const end = upTo === undefined ? undefined : (agentCalls(trace)[upTo - 1] ?? Infinity) + 1;
+    const end = upTo === undefined ? undefined : (agentIndexes(trace)[upTo - 1] ?? Infinity) + 1;
     const calls = priceTrace(withSheets(trace, prices), prices[0]).slice(0, end);
     return sum(calls.map(({ costUsd }) => costUsd));
   });
@@ -167,12 +168,13 @@ export function costFindings(
     ];
     const played = new Set(pairs.map(({ session }) => session));
     const unplayed = [...clusters.keys()].filter((id) => at(held, id) && !played.has(id));
-    if (unplayed.length > 0) return unknown(`this run has no whole replay of ${some(unplayed)}`);
+    if (unplayed.length > 0)
+      return unknown(`this run has no whole replay of ${someOf(unplayed, 5)}`);
     if (pairs.length === 0) return [];
     const [before, after] = totalsOf(pairs);
     if (Number.isNaN(after)) {
       const models = new Set(pairs.flatMap(({ trace }) => unpricedIn(withSheets(trace, prices))));
-      return unknown(`${some([...models])} has no price; add its sheet to --prices`);
+      return unknown(`${someOf([...models], 5)} has no price; add its sheet to --prices`);
     }
     const sampled = isSampled(run, preset);
     const tally = `${changeText(before, after)}, and ${allowance(tolerance)} more is allowed (${dollars(before)} before, ${dollars(after)} now, for ${counted(pairs.length, 'session')} on ${prices[0].id})`;

@@ -1,11 +1,13 @@
 // What only one of two baselines has: a stored one, and the one that this run would make.
+
 import { counted } from '../../core/counted.ts';
+import { someOf } from '../../datasets/values.ts';
 import { partOnly } from '../decide/evidence.ts';
 import { whole } from '../format.ts';
 import type { SavedRun } from '../saved-run.ts';
 import { isControl } from '../stats/served.ts';
 import type { Baseline } from './baseline.ts';
-import { at, type Check, check, some } from './check.ts';
+import { at, type Check, check } from './check.ts';
 
 type Key = [preset: string, session: string, probe?: string];
 
@@ -50,7 +52,7 @@ function lacking(keys: Key[], side: Side): string[] {
   return Object.entries(lists)
     .map(([noun, names]) => [noun, distinct(names)] as const)
     .filter(([, names]) => names.length > 0)
-    .map(([noun, names]) => `${counted(names.length, noun)} (${some(names, 20)})`);
+    .map(([noun, names]) => `${counted(names.length, noun)} (${someOf(names, 20)})`);
 }
 
 /** What a shard or a filtered run lacks is not gone, and an update would stop gating it. */
@@ -97,6 +99,6 @@ export function ungatedNotes(baseline: Baseline, now: Baseline, run: SavedRun): 
     ...windowChange(baseline, now).map(
       (change) => `The window differs, which can change any result: ${change}. --window sets it.`,
     ),
-    ...(free.length > 0 ? [`The baseline holds no cost of ${some(free)}. ${remedy}`] : []),
+    ...(free.length > 0 ? [`The baseline holds no cost of ${someOf(free, 5)}. ${remedy}`] : []),
   ];
 }

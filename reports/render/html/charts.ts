@@ -5,6 +5,7 @@ import { unpriced } from '../../../core/pricing/prices.ts';
 import type { Manifest, Replay } from '../../../core/records/bundle.ts';
 import type { Overflow } from '../../../core/records/overflow.ts';
 import { dollars } from '../../format.ts';
+import { cacheBreaks } from '../../stats/cache-breaks.ts';
 import { placeLabels } from './labels.ts';
 import { type Markup, trusted } from './markup.ts';
 
@@ -151,25 +152,20 @@ export interface Step {
 export function stepsOf({ trace }: Replay, { prices: [sheet], model, tokensOf }: Manifest): Step[] {
   const sized = priceTrace(trace, unpriced(tokensOf ?? model));
   const priced = sheet && priceTrace(trace, sheet);
+  const rewrites = new Set(cacheBreaks(trace).map(({ call }) => call));
   const steps: Step[] = [];
   let spent = 0;
-  let previous: number | undefined;
   for (const [index, call] of trace.calls.entries()) {
     const { usage, costUsd = Number.NaN } = priced?.[index] ?? {};
     spent += costUsd;
     if (call.purpose !== 'agent') continue;
-    // A node's parent comes before it, so the walk can stop once it has passed the last request.
-    let node: number | null = call.prompt;
-    while (node !== null && node > (previous ?? node)) node = trace.nodes[node]?.[0] ?? null;
-    const later = previous !== undefined;
     steps.push({
       call: steps.length + 1,
       context: sized[index]?.usage.input ?? 0,
       spent,
-      rewrite: later && node !== previous,
-      miss: later && usage !== undefined && usage.cacheRead < usage.input / 2,
+      rewrite: rewrites.has(steps.length + 1),
+      miss: steps.length > 0 && usage !== undefined && usage.cacheRead < usage.input / 2,
     });
-    previous = call.prompt;
   }
   return steps;
 }

@@ -1,8 +1,8 @@
+import { isRival } from '../../decide/choose.ts';
 import { intervalText, percent, type Rows, rateText, whole } from '../../format.ts';
 import type { SavedRun } from '../../saved-run.ts';
 import { isIdle, type PresetSummary } from '../../stats/preset-summary.ts';
 import type { Rate } from '../../stats/rate.ts';
-import { isControl } from '../../stats/served.ts';
 import type { Summary } from '../../summary.ts';
 import { costText, hasOverflows, resultNotes } from '../closing-table.ts';
 import { type FACETS, facetRates, marked, ranked } from '../decision-tables.ts';
@@ -53,11 +53,7 @@ export function tradeOff(summary: Summary): Markup | false {
       const cost = priced
         ? (lead === 'served' ? shared?.withMisses : shared)?.perTurnUsd
         : !preset.statuses.overflow && !preset.overflows && preset.peakContext;
-      const counts =
-        preset.builtIn !== 'no_history' &&
-        !preset.readerSummaries &&
-        !isControl(preset) &&
-        preset.fits;
+      const counts = isRival(preset) && !preset.readerSummaries && preset.fits;
       return rate && cost && !isIdle(preset)
         ? [{ name: marked(preset), cost, value: rate.value, interval: rate.interval, counts }]
         : [];

@@ -4,6 +4,7 @@ import { type Message, textOf } from '../../../../core/message.ts';
 import type { Replay } from '../../../../core/records/bundle.ts';
 import { servedCalls } from '../../../../core/records/needs.ts';
 import { paths } from '../../../../core/records/run-folder.ts';
+import { agentCalls } from '../../../../core/records/trace.ts';
 import { RUBRIC_NAMES } from '../../../../graders/rubrics.ts';
 import { dollars, whole } from '../../../format.ts';
 import { placeOf } from '../../../places.ts';
@@ -196,7 +197,7 @@ function replayEntry(costs: Group<SessionCost>): Entry {
   const needs = needsIn(replay);
   const served = needs?.calls.length && `${servedCalls(needs).length} of ${needs.calls.length}`;
   const missed = Boolean(needs?.misses.length);
-  const calls = trace.calls.filter(({ purpose }) => purpose === 'agent').length;
+  const calls = agentCalls(trace).length;
   const work = `${counted(calls, 'call')} in ${counted(turns, 'turn')}, with ${counted(rewrites, 'rewrite')} of the history and ${whole(summaries.length)} summarised.`;
   const figures = present([served, costUsd !== null && dollars(costUsd)]).join(', ');
   return {

@@ -1,4 +1,4 @@
-import type { Trace, TraceNode } from '../../core/records/trace.ts';
+import { agentCalls, type Trace, type TraceNode } from '../../core/records/trace.ts';
 
 /** A call whose request is not the one before with messages added. */
 export interface CacheBreak {
@@ -9,9 +9,9 @@ export interface CacheBreak {
 }
 
 /** The breaks that the preset caused. They are the same on every price sheet, as pauses are not. */
-export function cacheBreaks({ nodes, calls }: Trace): CacheBreak[] {
-  const node = (index: number): TraceNode => nodes[index] as TraceNode;
-  const prompts = calls.filter(({ purpose }) => purpose === 'agent').map(({ prompt }) => prompt);
+export function cacheBreaks(trace: Trace): CacheBreak[] {
+  const node = (index: number): TraceNode => trace.nodes[index] as TraceNode;
+  const prompts = agentCalls(trace).map(({ prompt }) => prompt);
   return prompts.slice(1).flatMap((prompt, index) => {
     let [earlier, later] = [prompts[index] as number, prompt];
     let part: CacheBreak['part'] | undefined;
